@@ -1,0 +1,1 @@
+//! HLA object models.
