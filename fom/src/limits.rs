@@ -1,6 +1,6 @@
 //! How much input is accepted. A module past one of these limits is refused at once.
 
-/// Bytes in one module.
+/// Bytes in one module. The routing spaces of a FED file, written out at each use, must fit too.
 pub const MODULE_BYTES: usize = 32 << 20;
 
 /// XML elements and attributes, or FED words and lists, in one module.
@@ -14,9 +14,6 @@ pub const NAME_BYTES: usize = 1024;
 
 /// Object and interaction classes, together, in one module.
 pub const CLASSES: usize = 65_536;
-
-/// Dimensions in one routing space of a FED file.
-pub const SPACE_DIMENSIONS: usize = 32;
 
 /// Different warnings kept for a module or a model. One more says that there were others.
 pub const WARNINGS: usize = 1000;

@@ -1,10 +1,13 @@
 //! One object model file, parsed.
 
 use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::omt::{Identification, ObjectModel};
-use crate::{Error, Warning, read};
+use crate::{Error, Place, Warning, limits, read};
 
 /// The file formats, oldest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -51,6 +54,22 @@ impl Module {
     /// and the file name in errors and warnings. Nothing but `bytes` is ever read.
     pub fn parse(name: &str, bytes: &[u8]) -> Result<Self, Error> {
         read::module(name, bytes).map(|parsed| Self(Arc::new(parsed)))
+    }
+
+    /// Parses the file at `path`, under that name. It reads no further than the size limit.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let name = path.as_ref().to_string_lossy();
+        let mut bytes = Vec::new();
+        let just_too_much = limits::MODULE_BYTES as u64 + 1;
+        File::open(&path)
+            .and_then(|file| file.take(just_too_much).read_to_end(&mut bytes))
+            .map_err(|error| {
+                Error::unreadable(
+                    &Place::start_of(&name),
+                    format_args!("cannot read the file: {error}"),
+                )
+            })?;
+        Self::parse(&name, &bytes)
     }
 
     /// The designator it was parsed under.

@@ -88,7 +88,7 @@ fn each_set_gives_its_counts_and_probes() {
 fn each_broken_set_is_refused_with_its_cause() {
     for set in sets(false) {
         let (kind, cause) = match set.name.as_str() {
-            "invalid-xml" => (ErrorKind::Unreadable, ".xml:61: not well-formed XML"),
+            "invalid-xml" => (ErrorKind::Unreadable, "but `</interactionClass>` was found"),
             "invalid-parentheses" => (ErrorKind::Unreadable, "unbalanced parentheses"),
             "invalid-space" => {
                 (ErrorKind::Invalid, ":14: \"aa\" names the routing space \"NoSuchSpace\"")

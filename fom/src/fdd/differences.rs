@@ -49,15 +49,20 @@ impl Comparison<'_> {
                     self.delivery(&subject, held, (wanted.order, wanted.transportation));
                 }
             }
-            self.dimensions(&subject, &running.object_class_dimensions(handle), &class.dimensions);
+            let lineage = || running.object_lineage(handle);
+            self.dimensions(&subject, &class.dimensions, |d| {
+                lineage().any(|c| has(&c.dimensions, d))
+            });
 
-            let directed = running.directed_interactions(handle);
             for wanted in
                 class.directed_interactions.iter().filter_map(|&i| given.interaction_class(i))
             {
                 let found = running.interaction_classes.find(GLOBAL, below_root(&wanted.name));
                 let subject = format!("directed interaction \"{}\" of {subject}", wanted.name);
-                self.present(&subject, found.and_then(|i| directed.binary_search(&i).ok()));
+                self.present(
+                    &subject,
+                    found.filter(|&i| lineage().any(|c| has(&c.directed_interactions, i))),
+                );
             }
         }
     }
@@ -77,8 +82,10 @@ impl Comparison<'_> {
                 let found = ancestry.find_map(|c| running.parameters.find(c.0, &wanted.name));
                 self.present(&format!("parameter \"{}\" of {subject}", wanted.name), found);
             }
-            let available = running.interaction_class_dimensions(handle);
-            self.dimensions(&subject, &available, &class.dimensions);
+            let lineage = || running.interaction_lineage(handle);
+            self.dimensions(&subject, &class.dimensions, |d| {
+                lineage().any(|c| has(&c.dimensions, d))
+            });
         }
     }
 
@@ -136,18 +143,18 @@ impl Comparison<'_> {
         self.equal(subject, "transportation", held, wanted);
     }
 
-    /// `available` is sorted, and in the running federation's handles.
+    /// `is_available` takes the running federation's handles.
     fn dimensions(
         &mut self,
         subject: &str,
-        available: &[DimensionHandle],
         wanted: &[DimensionHandle],
+        is_available: impl Fn(DimensionHandle) -> bool,
     ) {
         let Self { running, given, .. } = *self;
         for wanted in wanted.iter().filter_map(|&d| given.dimension(d)) {
             let found = running.dimensions.find(GLOBAL, &wanted.name);
             let subject = format!("dimension \"{}\" of {subject}", wanted.name);
-            self.present(&subject, found.and_then(|d| available.binary_search(&d).ok()));
+            self.present(&subject, found.filter(|&d| is_available(d)));
         }
     }
 
@@ -165,4 +172,8 @@ impl Comparison<'_> {
             ));
         }
     }
+}
+
+fn has<H: Ord>(sorted: &[H], handle: H) -> bool {
+    sorted.binary_search(&handle).is_ok()
 }

@@ -10,6 +10,7 @@ use crate::omt::{About, DatatypeKind, ObjectModel, Table, superclasses};
 pub(super) fn model(model: &ObjectModel, warnings: &mut Warnings) -> Result<(), Error> {
     nothing_is_hidden(&model.object_classes, |class| &class.attributes)?;
     nothing_is_hidden(&model.interaction_classes, |class| &class.parameters)?;
+    scaffolding_is_defined(model, warnings);
     datatypes_are_defined(model, warnings);
     enumerators_are_distinct(model, warnings);
     Ok(())
@@ -35,6 +36,14 @@ fn nothing_is_hidden<C, M: Definition>(
         }
     }
     Ok(())
+}
+
+/// Usually a module is missing from the set, but a class with nothing in it still works.
+fn scaffolding_is_defined(model: &ObjectModel, warnings: &mut Warnings) {
+    for (path, class) in model.object_classes.iter().filter(|(_, class)| class.is_scaffolding) {
+        let cause = format_args!("object class \"{path}\" is only a name; no module defines it");
+        warnings.warn(&class.about.place, cause);
+    }
 }
 
 /// Only a warning, since the RTI passes values on without looking into them.

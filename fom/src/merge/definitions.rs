@@ -27,6 +27,7 @@ macro_rules! definition {
 }
 
 definition!(ObjectClass, "object class", |held, given, repeat| {
+    held.is_scaffolding &= given.is_scaffolding;
     fill(&mut held.sharing, &given.sharing);
     repeat.dimensions(&mut held.dimensions, &given.dimensions);
     repeat.rows(&mut held.directed_interactions, &given.directed_interactions)?;
@@ -65,7 +66,11 @@ definition!(Dimension, "dimension", |held, given, repeat| {
     repeat.must_agree("default range", &mut held.default_range, &given.default_range)?;
 });
 
-definition!(Representation, "entry", |held, given, repeat| {
+definition!(Representation, "time or tag", |held, given, repeat| {
+    // A row that says `NA` still says something: that there is no such tag.
+    if held.datatype.is_some() != given.datatype.is_some() {
+        repeat.only_one_has("datatype");
+    }
     repeat.should_agree("datatype", &mut held.datatype, &given.datatype);
 });
 

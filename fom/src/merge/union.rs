@@ -176,6 +176,14 @@ impl Repeat<'_> {
         self.union.warnings.warn(here, cause);
     }
 
+    pub fn only_one_has(&mut self, property: &str) {
+        let Self { subject, here, there, .. } = self;
+        let cause = format_args!(
+            "{subject} has a {property} either here or at {there}, not both; it is kept"
+        );
+        self.union.warnings.warn(here, cause);
+    }
+
     /// A table inside the definition.
     pub fn rows<T: Definition>(
         &mut self,

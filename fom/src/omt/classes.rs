@@ -8,6 +8,8 @@ use crate::Place;
 pub struct ObjectClass {
     /// Place, semantics and notes.
     pub about: About,
+    /// Whether it is only a name, written to reach its subclasses and defined elsewhere.
+    pub is_scaffolding: bool,
     /// Whether it is published or subscribed.
     pub sharing: Option<Sharing>,
     /// The dimensions named on the class. Before 2025 they are named on attributes.
@@ -22,6 +24,7 @@ impl ObjectClass {
     pub(crate) fn new(about: About) -> Self {
         Self {
             about,
+            is_scaffolding: false,
             sharing: None,
             dimensions: Table::new(),
             directed_interactions: Table::new(),

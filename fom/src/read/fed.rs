@@ -41,7 +41,7 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<Identification, 
         _ => return Err(builder.invalid(1, "the file is not an object model: it has no (FED ...)")),
     };
     builder.is_fed = true;
-    let mut reader = Reader { builder, spaces: Table::new() };
+    let mut reader = Reader { builder, spaces: Table::new(), expanded: 0 };
     reader.expect(fed, 1, &["Federation", "FEDversion", "spaces", "objects", "interactions"]);
     for space in reader.section(fed, "spaces", "space") {
         reader.space(space)?;
@@ -91,8 +91,7 @@ fn parse<'a>(text: &'a str, start: &Place) -> Result<Clause<'a>, Error> {
     }
     if !outer.is_empty() {
         let keyword = current.word(0).unwrap_or_default();
-        let cause =
-            format_args!("unbalanced parentheses: the file ends inside this \"({keyword}\"");
+        let cause = format_args!("unbalanced parentheses: the \"({keyword}\" here is never closed");
         return Err(Error::unreadable(&start.at(current.line), cause));
     }
     Ok(current)
@@ -112,6 +111,8 @@ struct Reader<'a> {
     builder: &'a mut Builder,
     /// The dimensions of each routing space.
     spaces: Table<Vec<String>>,
+    /// The bytes taken by copying a space's dimensions to each place that names it.
+    expanded: usize,
 }
 
 impl Reader<'_> {
@@ -143,11 +144,6 @@ impl Reader<'_> {
         for clause in space.each("dimension") {
             self.expect(clause, 2, &[]);
             let place = self.builder.place(clause.line);
-            if dimensions.len() == limits::SPACE_DIMENSIONS {
-                let cause =
-                    format!("the space has more than the limit of {} dimensions", dimensions.len());
-                return Err(Error::unreadable(&place, cause));
-            }
             let name = self.builder.name("dimension", clause.word(1), clause.line)?;
             self.builder
                 .model
@@ -204,7 +200,11 @@ impl Reader<'_> {
     }
 
     /// From `(keyword name transportation order space)`.
-    fn add_dimensions(&self, clause: &Clause, available: &mut Table<Place>) -> Result<(), Error> {
+    fn add_dimensions(
+        &mut self,
+        clause: &Clause,
+        available: &mut Table<Place>,
+    ) -> Result<(), Error> {
         let Some(space) = clause.word(4) else { return Ok(()) };
         let dimensions = self.spaces.get(space).ok_or_else(|| {
             let name = clause.words[1];
@@ -213,8 +213,16 @@ impl Reader<'_> {
             );
             self.builder.invalid(clause.line, cause)
         })?;
+        let place = self.builder.place(clause.line);
+        self.expanded +=
+            dimensions.iter().map(|name| name.len() + size_of::<(String, Place)>()).sum::<usize>();
+        if self.expanded > limits::MODULE_BYTES {
+            let limit = limits::MODULE_BYTES >> 20;
+            let cause = format!("the uses of routing spaces expand past the limit of {limit} MiB");
+            return Err(Error::unreadable(&place, cause));
+        }
         for name in dimensions {
-            available.entry(name.clone()).or_insert_with(|| self.builder.place(clause.line));
+            available.entry(name.clone()).or_insert_with(|| place.clone());
         }
         Ok(())
     }

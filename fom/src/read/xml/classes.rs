@@ -18,6 +18,7 @@ impl Builder {
     fn object_class(&mut self, node: &Node, parent: Option<&str>) -> Result<(), Error> {
         let path = self.class_path(OBJECT_ROOT, parent, name_of(node), node.line)?;
         let mut class = ObjectClass {
+            is_scaffolding: node.children.iter().all(|c| matches!(c.name, "name" | "objectClass")),
             sharing: self.keyword(node, "sharing"),
             dimensions: self.available_dimensions(node)?,
             ..ObjectClass::new(self.about(node))

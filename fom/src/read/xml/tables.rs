@@ -103,6 +103,9 @@ impl Builder {
 
     /// The schemas say what an element without its XML attribute means: off, or no action.
     fn switches(&mut self, table: &Node) -> Result<(), Error> {
+        if table.children.is_empty() {
+            self.warn(table.line, "the switches table is empty, and sets nothing");
+        }
         for &switch in Switch::ALL {
             for node in table.each(switch.name()) {
                 let flags = [(switch, self.switch(node, "isEnabled", "false")?)].into();

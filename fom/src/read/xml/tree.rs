@@ -16,7 +16,7 @@ use quick_xml::{Reader, XmlVersion};
 
 use crate::diagnostic::Warnings;
 use crate::read::lines::Lines;
-use crate::{Error, Place};
+use crate::{Error, Place, limits};
 
 #[derive(Default)]
 pub(super) struct Node<'a> {
@@ -136,7 +136,7 @@ impl<'a> Parser<'a, '_> {
             self.lines.advance(offset);
             let event = reader.read_event().map_err(|error| {
                 self.lines.advance(reader.error_position() as usize);
-                self.malformed(error)
+                self.refused(&error)
             })?;
             match event {
                 Event::Start(tag) => self.open(&tag, offset)?,
@@ -168,14 +168,20 @@ impl<'a> Parser<'a, '_> {
         // The event lends out its parts only briefly, so take the same bytes from the text.
         let content = &self.text[offset + 1..][..tag.len()];
         let name = QName(&content[..tag.name().0.len()]);
+        if name.0.len() > limits::NAME_BYTES {
+            let limit = limits::NAME_BYTES;
+            return Err(self
+                .lines
+                .error(format!("a tag is longer than the limit of {limit} bytes")));
+        }
         let prefix = self.note_prefix(name, line);
         let mut node = Node { name: name.local_name().into_inner(), line, ..Node::default() };
 
         for attribute in Attributes::new(content, name.0.len()) {
             self.lines.admit(depth)?;
-            let attribute = attribute.map_err(|error| self.malformed(error))?;
+            let attribute = attribute.map_err(|error| self.refused(&error))?;
             let text = attribute.normalized_value(XmlVersion::Implicit1_0);
-            let text = text.map_err(|error| self.malformed(error))?;
+            let text = text.map_err(|error| self.refused(&error))?;
             if let Some(declaration) = attribute.key.as_namespace_binding() {
                 let declared = match declaration {
                     PrefixDeclaration::Default => None,
@@ -209,7 +215,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn reference(&mut self, reference: &BytesRef) -> Result<(), Error> {
-        if let Some(character) = reference.resolve_char_ref().map_err(|e| self.malformed(e))? {
+        if let Some(character) = reference.resolve_char_ref().map_err(|e| self.refused(&e))? {
             self.current.text.to_mut().push(character);
             return Ok(());
         }
@@ -236,6 +242,14 @@ impl<'a> Parser<'a, '_> {
         let prefix = name.prefix()?.into_inner();
         self.used_prefixes.entry(prefix).or_insert(line);
         Some(prefix)
+    }
+
+    /// The parser's outer errors only name a category, and leave the cause to their source.
+    fn refused(&self, error: &dyn std::error::Error) -> Error {
+        match error.source() {
+            Some(source) => self.refused(source),
+            None => self.malformed(error),
+        }
     }
 
     fn malformed(&self, cause: impl std::fmt::Display) -> Error {
