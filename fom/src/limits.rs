@@ -3,7 +3,8 @@
 /// Bytes in one module. The routing spaces of a FED file, written out at each use, must fit too.
 pub const MODULE_BYTES: usize = 32 << 20;
 
-/// XML elements and attributes, or FED words and lists, in one module.
+/// XML elements and attributes, or FED words and lists, in one module. Items listed inside XML
+/// cells, such as note labels, have a count of their own with the same limit.
 pub const NODES: usize = 1_000_000;
 
 /// Levels of nested XML elements or FED lists.

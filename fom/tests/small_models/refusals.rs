@@ -111,6 +111,9 @@ fn input_past_a_limit_is_refused() {
     refused("(".repeat(100_000), Unreadable, "nesting is deeper than the limit");
     refused(format!("(FED {})", "a ".repeat(limits::NODES)), Unreadable, "limit of 1000000 nodes");
 
+    let labels = format!("<objectModel notes='{}'/>", "a ".repeat(limits::NODES + 1));
+    refused(labels, Unreadable, "limit of 1000000 list items");
+
     let long = "n".repeat(limits::NAME_BYTES + 1);
     refused(xml(2025, &class("A", &long, "Receive")), Unreadable, "limit of 1024 bytes");
     refused(format!("<{long}/>"), Unreadable, "limit of 1024 bytes");

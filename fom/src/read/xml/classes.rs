@@ -1,6 +1,6 @@
 //! The object and interaction class tables.
 
-use super::{Builder, Node, name_of};
+use super::{Builder, Node, name_of, notation};
 use crate::omt::*;
 use crate::{Error, Place};
 
@@ -84,9 +84,7 @@ impl Builder {
     fn available_dimensions(&self, node: &Node) -> Result<Table<Place>, Error> {
         let mut dimensions = Table::new();
         for list in node.each("dimensions") {
-            let words =
-                list.value().unwrap_or_default().split(|c: char| c.is_whitespace() || c == ',');
-            let words = words.filter(|word| !word.is_empty()).map(|word| (word, list.line));
+            let words = notation::words(list.value().unwrap_or_default()).map(|w| (w, list.line));
             let elements = list.each("dimension").filter_map(|d| Some((d.value()?, d.line)));
             for (name, line) in words.chain(elements) {
                 dimensions.insert(self.name("dimension", Some(name), line)?, self.place(line));

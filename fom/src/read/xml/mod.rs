@@ -10,7 +10,7 @@ mod tree;
 use super::builder::Builder;
 use crate::merge::union::Definition;
 use crate::omt::{About, Identification, Keyword, NoteReference, Stated, Table};
-use crate::{Error, Format};
+use crate::{Error, Format, limits};
 use tree::{Document, Node};
 
 pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(Format, Identification), Error> {
@@ -22,6 +22,10 @@ pub(super) fn read(text: &str, builder: &mut Builder) -> Result<(Format, Identif
             root.name
         );
         return Err(builder.invalid(root.line, cause));
+    }
+    if list_items(root) > limits::NODES {
+        let cause = format!("the file has more than the limit of {} list items", limits::NODES);
+        return Err(Error::unreadable(&builder.start, cause));
     }
     let format = format(&document);
     if format != Format::Ieee2000 && !document.namespace.starts_with(IEEE_NAMESPACE) {
@@ -60,6 +64,15 @@ fn format(document: &Document) -> Format {
     }
 }
 
+/// The items in cells that hold lists. Two bytes of text become an allocation each.
+fn list_items(node: &Node) -> usize {
+    let is_list =
+        matches!(node.name, "value" | "values" | "dimensions" | "cardinality" | "enumerator")
+            || annotated_property(node).is_some();
+    let own = if is_list { notation::words(node.text()).count() } else { 0 };
+    own + node.children.iter().map(list_items).sum::<usize>()
+}
+
 /// If `node` refers to notes, the property they are about: empty for its own element.
 fn annotated_property<'a>(node: &Node<'a>) -> Option<&'a str> {
     match node.name {
@@ -79,7 +92,7 @@ fn note_references(node: &Node) -> Vec<NoteReference> {
     });
     let reference = |(property, marker): (&str, &Node)| NoteReference {
         property: (!property.is_empty()).then(|| property.to_owned()),
-        labels: marker.text().split_whitespace().map(str::to_owned).collect(),
+        labels: notation::words(marker.text()).map(str::to_owned).collect(),
     };
     own.chain(on_properties).map(reference).collect()
 }

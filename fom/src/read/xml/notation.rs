@@ -62,6 +62,11 @@ pub(super) fn enumerator_values(text: &str) -> Vec<EnumeratorValue> {
         .unwrap_or_else(|| vec![EnumeratorValue::Text(text.to_owned())])
 }
 
+/// A list of names, set apart by spaces or commas.
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty())
+}
+
 fn list(text: &str) -> impl Iterator<Item = &str> {
     text.split(',').map(str::trim).filter(|item| !item.is_empty())
 }
