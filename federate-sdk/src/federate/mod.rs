@@ -1,0 +1,229 @@
+//! [`Federate`]: its life, and the two ways in which it makes a call.
+
+/// Defines methods on the async federate, and their twins on the blocking one.
+macro_rules! both {
+    (impl Federate {$(
+        $(#[$meta:meta])*
+        pub async fn $name:ident(&mut $this:ident $(, $arg:ident: $type:ty)* $(,)?) -> $result:ty
+        $body:block
+    )*}) => {
+        impl $crate::Federate {$(
+            $(#[$meta])*
+            pub async fn $name(&mut $this $(, $arg: $type)*) -> $result $body
+        )*}
+
+        impl $crate::blocking::Federate {$(
+            $(#[$meta])*
+            pub fn $name(&mut self $(, $arg: $type)*) -> $result {
+                $crate::blocking::finish(self.0.$name($($arg),*))
+            }
+        )*}
+    };
+}
+
+mod callbacks;
+mod execution;
+mod overloads;
+mod plain;
+mod send;
+mod wait;
+
+use std::{
+    io,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+pub use callbacks::Callbacks;
+use rti_protocol::{wire::Mode, *};
+
+use crate::{
+    Address, blocking,
+    client::Client,
+    link::{FAREWELL, HANDSHAKE, Link, Urgency},
+};
+
+/// A connection to an RTI, joined to at most one federation. It needs a Tokio runtime with I/O and
+/// time enabled.
+///
+/// Every method can be cancelled without losing a callback or confusing the federate; a call that
+/// had already gone out still takes effect.
+///
+/// Dropping a federate resigns it with [`ResignAction::CancelThenDeleteThenDivest`] and waits for
+/// the RTI to confirm, for five seconds at most. During a panic it counts as lost instead.
+#[derive(Debug)]
+pub struct Federate {
+    client: Client,
+    link: Link,
+    /// A handler holds a clone while it runs, so even a cancelled one gives it back.
+    handling: Arc<()>,
+    callbacks_enabled: bool,
+}
+
+/// When a wait gives up, if ever.
+#[derive(Clone, Copy)]
+struct Deadline {
+    at: Option<Instant>,
+    timeout: Duration,
+}
+
+impl Deadline {
+    const NEVER: Self = Self { at: None, timeout: Duration::MAX };
+
+    fn after(timeout: Duration) -> Self {
+        Self { at: Instant::now().checked_add(timeout), timeout }
+    }
+
+    fn has_passed(self) -> bool {
+        self.at.is_some_and(|at| Instant::now() >= at)
+    }
+
+    fn missed(self, what: impl std::fmt::Display) -> Error {
+        Error::TimedOut(format!("waited {:?} for {what}", self.timeout))
+    }
+}
+
+impl Federate {
+    /// Connects to an RTI.
+    pub async fn connect(address: impl Into<Address>) -> Result<Self> {
+        let address = address.into();
+        Self::greet(Link::open_async(address.clone()).await, &address).await
+    }
+
+    pub(crate) async fn greet(link: io::Result<Link>, address: &Address) -> Result<Self> {
+        let failed = |cause: &str| Error::ConnectionFailed(format!("no RTI at {address}: {cause}"));
+        let link = link.map_err(|error| failed(&error.to_string()))?;
+        let mut federate = Self {
+            client: Client::default(),
+            link,
+            handling: Arc::default(),
+            callbacks_enabled: true,
+        };
+        let welcome =
+            federate.until(Deadline::after(HANDSHAKE), |client| client.is_open().then_some(()));
+        match welcome.await {
+            Ok(Some(())) => Ok(federate),
+            Ok(None) => Err(failed("something accepted the connection but did not answer")),
+            Err(error) => Err(failed(error.details())),
+        }
+    }
+
+    /// The federate's handle and name, and its federation's time type and object model. `None`
+    /// unless it is joined.
+    pub fn membership(&self) -> Option<&Membership> {
+        self.client.joined().map(|mirror| &mirror.membership)
+    }
+
+    /// Ends the connection without resigning, as a crash would. The RTI treats the federate as
+    /// lost and applies its automatic resign directive.
+    pub fn abort(mut self) {
+        self.client.lose("aborted".into());
+    }
+
+    /// Reads until `done` gives something, or the deadline has passed. Callbacks are queued
+    /// meanwhile: if a waiting federate did not read, two could wait for each other for ever.
+    async fn until<T>(
+        &mut self,
+        deadline: Deadline,
+        mut done: impl FnMut(&mut Client) -> Option<T>,
+    ) -> Result<Option<T>> {
+        let mut last_chance = false;
+        loop {
+            if let done @ Some(_) = done(&mut self.client) {
+                return Ok(done);
+            }
+            if self.client.pump() {
+                continue;
+            }
+            self.client.check_connected()?;
+            // A steady stream of other callbacks must not keep the deadline from being noticed.
+            if last_chance || !self.receive(deadline).await {
+                return Ok(None);
+            }
+            last_chance = deadline.has_passed();
+        }
+    }
+
+    /// Reads once. False if the deadline came first.
+    async fn receive(&mut self, deadline: Deadline) -> bool {
+        let read = self.link.receive(&mut self.client.input, deadline.at).await;
+        self.received(read)
+    }
+
+    fn received(&mut self, read: io::Result<Option<usize>>) -> bool {
+        match read {
+            Ok(None) => return false,
+            Ok(Some(0)) => self.client.lose("the RTI closed the connection".into()),
+            Ok(Some(_)) => {}
+            Err(error) => self.client.lose(format!("the connection to the RTI failed: {error}")),
+        }
+        true
+    }
+
+    async fn until_rti<T>(
+        &mut self,
+        deadline: Deadline,
+        done: impl FnMut(&mut Client) -> Option<T>,
+    ) -> Result<T> {
+        self.until(deadline, done).await?.ok_or_else(|| deadline.missed("the RTI to answer"))
+    }
+
+    /// Waits for the answer to a call whose future was dropped, if there is one.
+    async fn catch_up(&mut self, deadline: Deadline) -> Result<()> {
+        self.until_rti(deadline, |client| client.is_answered().then_some(())).await
+    }
+
+    /// Makes a call and waits for its answer.
+    async fn ask<T: TryFrom<Reply, Error = Error>>(&mut self, call: impl Into<Call>) -> Result<T> {
+        self.ask_by(Deadline::NEVER, call.into()).await?.try_into()
+    }
+
+    async fn ask_by(&mut self, deadline: Deadline, call: Call) -> Result<Reply> {
+        self.catch_up(deadline).await?;
+        if let Some(reply) = self.client.check(&call)? {
+            return Ok(reply);
+        }
+        self.link.outlet.send(Mode::Ask, &call, Urgency::Now)?;
+        self.client.asked(call);
+        self.until_rti(deadline, Client::take_answer).await?
+    }
+
+    /// Makes a call that the mirror has accepted, without waiting for an answer.
+    #[inline]
+    fn tell(&mut self, call: &Call, urgency: Urgency) -> Result<()> {
+        let size = self.link.outlet.send(Mode::Tell, call, urgency)?;
+        self.client.spend(size);
+        Ok(())
+    }
+
+    fn check_outside_callback(&self, service: &str) -> Result<()> {
+        if Arc::strong_count(&self.handling) > 1 {
+            let cause = format!("{service} must wait until the handler has returned");
+            return Err(Error::CallNotAllowedFromWithinCallback(cause));
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Federate {
+    fn drop(&mut self) {
+        let deadline = Deadline::after(FAREWELL);
+        self.link.block_from_now_on();
+        if self.client.is_open() && !std::thread::panicking() {
+            let action = ResignAction::CancelThenDeleteThenDivest;
+            let resign = FederationCall::ResignFederationExecution { action };
+            match blocking::finish(self.ask_by(deadline, resign.into())) {
+                Ok(_) | Err(Error::FederateNotExecutionMember(_)) => {}
+                Err(error) => tracing::warn!("a dropped federate could not resign: {error}"),
+            }
+            if let Err(error) = self.client.take_refusal() {
+                tracing::warn!("the RTI refused a call of a federate that is gone: {error}");
+            }
+        }
+        if self.client.joined().is_some()
+            && let Some(deadline) = deadline.at
+        {
+            self.link.outlet.close(deadline);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! What an operator can see of a federation. Looking changes nothing.
+
+use rti_protocol::{admin::*, *};
+
+use super::Federation;
+
+impl Federation {
+    /// The federation at a glance, under the name that the RTI knows it by.
+    pub fn status(&self, name: String) -> FederationStatus {
+        FederationStatus {
+            name,
+            time_type: self.time.time_type().name().to_owned(),
+            federates: self.members.iter().count(),
+            objects: self.objects.len(),
+        }
+    }
+
+    /// The members, in the order in which they joined.
+    pub fn federates(&self) -> Vec<FederateStatus> {
+        let bounds = self.time.bounds();
+        let time = |tick| self.time.time_type().time(tick).into();
+        let status = |(federate, member): (FederateHandle, &crate::members::Member)| {
+            let timeline = &self.time[federate];
+            let clock = timeline.clock();
+            FederateStatus {
+                handle: federate.0,
+                name: member.name.clone(),
+                federate_type: member.federate_type.clone(),
+                regulating: clock.is_regulating(),
+                constrained: clock.is_constrained(),
+                time: time(clock.time()),
+                requested_time: clock.advance().map(|advance| time(advance.to)),
+                lookahead: clock.lookahead().ok().map(|lookahead| lookahead.0.into()),
+                galt: bounds.galt(federate).map(time),
+                held_messages: timeline.queue.len(),
+            }
+        };
+        self.members.iter().map(status).collect()
+    }
+}

@@ -1,0 +1,119 @@
+//! Time management calls, and taking the steps that they make possible.
+
+use rti_protocol::*;
+
+use super::Federation;
+use crate::{Outbox, time::Step};
+
+impl Federation {
+    pub(super) fn time_call(
+        &mut self,
+        federate: FederateHandle,
+        call: &TimeCall,
+        out: &mut dyn Outbox,
+    ) -> Result<Reply> {
+        use TimeCall::*;
+        let time_type = self.time.time_type();
+        let timeline = &self.time[federate];
+        let galt = || self.time.bounds().galt(federate);
+        match *call {
+            QueryLogicalTime {} => return Ok(time_type.time(timeline.clock().time()).into()),
+            QueryLookahead {} => return Ok(timeline.clock().lookahead()?.into()),
+            QueryGalt {} => return Ok(galt().map(|galt| time_type.time(galt)).into()),
+            QueryLits {} => {
+                let queued = Some(timeline.queue.earliest()).filter(|&time| time != Tick::NEVER);
+                let lits = galt().into_iter().chain(queued).min();
+                return Ok(lits.map(|lits| time_type.time(lits)).into());
+            }
+            Retract { message } => self.retract(federate, message, out)?,
+            _ => {
+                self.time.apply(federate, call)?;
+                self.release_receive_order(federate, out);
+                if let DisableTimeConstrained {} = call {
+                    self.release_through(federate, Tick::NEVER, OrderType::Receive, out);
+                }
+                self.expire(federate);
+            }
+        }
+        Ok(Reply::Done(()))
+    }
+
+    fn retract(
+        &mut self,
+        federate: FederateHandle,
+        message: MessageRetractionHandle,
+        out: &mut dyn Outbox,
+    ) -> Result<()> {
+        let receivers = self.time.retract(federate, message)?;
+        out.broadcast(&receivers, &Callback::RequestRetraction { message });
+        if let Some(object) = self.objects.reprieve(message) {
+            self.announce(object, out);
+        }
+        Ok(())
+    }
+
+    /// Takes steps until none is left.
+    #[inline]
+    pub(super) fn settle(&mut self, out: &mut dyn Outbox) {
+        while self.time.take_unsettled() {
+            for (federate, step) in self.time.steps(self.switches.non_regulated_grant) {
+                self.take_step(federate, step, out);
+            }
+            while let Some((deletion, object)) = self.objects.first_doomed()
+                && !self.time.lies_ahead(deletion)
+            {
+                self.objects.delete(object);
+            }
+        }
+    }
+
+    fn take_step(&mut self, federate: FederateHandle, step: Step, out: &mut dyn Outbox) {
+        let time_type = self.time.time_type();
+        let mut release = |time| self.release_through(federate, time, OrderType::TimeStamp, out);
+        let answer = match step {
+            Step::Regulate(time) => {
+                release(time);
+                self.time[federate].regulation_enabled(time);
+                Callback::TimeRegulationEnabled { time: time_type.time(time) }
+            }
+            Step::Constrain => {
+                let timeline = &mut self.time[federate];
+                timeline.constraint_enabled();
+                Callback::TimeConstrainedEnabled { time: time_type.time(timeline.clock().time()) }
+            }
+            Step::Grant(time) | Step::GrantAtMessage(time) => {
+                if release(time).is_none() && matches!(step, Step::GrantAtMessage(_)) {
+                    // The federate no longer wanted those messages, and waits for the next.
+                    return self.time.unsettle();
+                }
+                self.time[federate].granted(time, None);
+                Callback::TimeAdvanceGrant { time: time_type.time(time) }
+            }
+            Step::Flush { requested, safe } => {
+                let optimistic =
+                    release(Tick::NEVER).map_or(requested, |first| first.min(requested));
+                let time = optimistic.min(safe);
+                self.time[federate].granted(time, Some(optimistic));
+                let [time, optimistic_time] = [time, optimistic].map(|tick| time_type.time(tick));
+                Callback::FlushQueueGrant { time, optimistic_time }
+            }
+            Step::Stranded => {
+                return tracing::warn!(
+                    "{:?} cannot advance: it is time-constrained, no other federate regulates, and \
+                     the FOM's nonRegulatedGrant switch is off",
+                    self.members[federate].name
+                );
+            }
+        };
+        out.send(federate, answer);
+        self.expire(federate);
+        self.time.unsettle();
+    }
+
+    /// Has the federate forget the objects whose deletion it has reached.
+    pub(super) fn expire(&mut self, federate: FederateHandle) {
+        while let Some(object) = self.time[federate].expire() {
+            self.objects.forget(federate, object);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Open synchronization points. They depend on nothing but membership, and block nothing.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rti_protocol::{SynchronizationPointFailureReason::*, *};
+
+use crate::{Federates, Outbox, members::Members};
+
+#[derive(Debug, Default)]
+pub struct Synchronization {
+    points: BTreeMap<String, Point>,
+}
+
+#[derive(Debug)]
+struct Point {
+    tag: Tag,
+    /// Registered without a set, so whoever joins must achieve it too.
+    for_everybody: bool,
+    awaited: BTreeSet<FederateHandle>,
+    /// Whether each of the others succeeded.
+    achieved: BTreeMap<FederateHandle, bool>,
+}
+
+impl Synchronization {
+    pub fn register(
+        &mut self,
+        members: &Members,
+        registrar: FederateHandle,
+        label: String,
+        tag: Tag,
+        set: &FederateHandleSet,
+        out: &mut dyn Outbox,
+    ) -> Result<()> {
+        set.iter().try_for_each(|federate| members.check_issued(federate))?;
+        let failure = if self.points.contains_key(&label) {
+            Some(LabelNotUnique)
+        } else {
+            set.iter().any(|federate| !members.contains(federate)).then_some(SetMemberNotJoined)
+        };
+        if let Some(reason) = failure {
+            out.send(registrar, Callback::SynchronizationPointRegistrationFailed { label, reason });
+            return Ok(());
+        }
+        let for_everybody = set.is_empty();
+        let set = if for_everybody { members.handles() } else { set.iter().collect() };
+        let awaited = set.iter().copied().collect();
+        let point = Point { tag, for_everybody, awaited, achieved: BTreeMap::new() };
+        let succeeded =
+            Callback::SynchronizationPointRegistrationSucceeded { label: label.clone() };
+        out.send(registrar, succeeded);
+        point.announce(&label, &set, out);
+        self.points.insert(label, point);
+        Ok(())
+    }
+
+    pub fn achieve(
+        &mut self,
+        federate: FederateHandle,
+        label: &str,
+        successfully: bool,
+        out: &mut dyn Outbox,
+    ) -> Result<()> {
+        let point = self.points.get_mut(label).filter(|point| point.awaited.contains(&federate));
+        let Some(point) = point else {
+            return Err(Error::SynchronizationPointLabelNotAnnounced(format!(
+                "no open synchronization point {label:?} waits for this federate"
+            )));
+        };
+        point.awaited.remove(&federate);
+        point.achieved.insert(federate, successfully);
+        if point.complete(label, out) {
+            self.points.remove(label);
+        }
+        Ok(())
+    }
+
+    pub fn joined(&mut self, federate: FederateHandle, out: &mut dyn Outbox) {
+        for (label, point) in self.points.iter_mut().filter(|(_, point)| point.for_everybody) {
+            point.awaited.insert(federate);
+            point.announce(label, &[federate], out);
+        }
+    }
+
+    pub fn left(&mut self, federate: FederateHandle, out: &mut dyn Outbox) {
+        self.points.retain(|label, point| {
+            point.awaited.remove(&federate);
+            point.achieved.remove(&federate);
+            !point.complete(label, out)
+        });
+    }
+}
+
+impl Point {
+    fn announce(&self, label: &str, to: &[FederateHandle], out: &mut dyn Outbox) {
+        let (label, tag) = (label.to_owned(), self.tag.clone());
+        out.broadcast(to, &Callback::AnnounceSynchronizationPoint { label, tag });
+    }
+
+    /// If nobody is awaited, tells the set so and returns true.
+    fn complete(&self, label: &str, out: &mut dyn Outbox) -> bool {
+        if !self.awaited.is_empty() {
+            return false;
+        }
+        let set: Federates = self.achieved.keys().copied().collect();
+        let failed = set.iter().copied().filter(|federate| !self.achieved[federate]).collect();
+        out.broadcast(&set, &Callback::FederationSynchronized { label: label.to_owned(), failed });
+        true
+    }
+}

@@ -1,0 +1,62 @@
+//! The messages that are held back for one constrained federate.
+
+use std::{
+    collections::{BTreeMap, VecDeque},
+    sync::Arc,
+};
+
+use rti_protocol::{MessageRetractionHandle, Tick};
+
+use crate::message::Message;
+
+#[derive(Debug, Default)]
+pub struct Queue {
+    timestamp_order: BTreeMap<Place, Arc<Message>>,
+    receive_order: VecDeque<Arc<Message>>,
+}
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Place {
+    time: Tick,
+    /// Removals come last at their time, or they would cut off updates that bear the same one.
+    removal: bool,
+    message: MessageRetractionHandle,
+}
+
+impl Queue {
+    /// Adds a message. Returns true if it is the new earliest in timestamp order.
+    pub fn hold(&mut self, held: Arc<Message>) -> bool {
+        let Some(message) = held.retraction else {
+            self.receive_order.push_back(held);
+            return false;
+        };
+        let earliest = message.time < self.earliest();
+        let place = Place { time: message.time, removal: held.removed_object().is_some(), message };
+        self.timestamp_order.insert(place, held);
+        earliest
+    }
+
+    pub fn retract(&mut self, message: MessageRetractionHandle) {
+        for removal in [false, true] {
+            self.timestamp_order.remove(&Place { time: message.time, removal, message });
+        }
+    }
+
+    /// The least timestamp, or [`Tick::NEVER`].
+    pub fn earliest(&self) -> Tick {
+        self.timestamp_order.first_key_value().map_or(Tick::NEVER, |(place, _)| place.time)
+    }
+
+    pub fn pop_through(&mut self, time: Tick) -> Option<Arc<Message>> {
+        let first = self.timestamp_order.first_entry()?;
+        (first.key().time <= time).then(|| first.remove())
+    }
+
+    pub fn pop_receive_order(&mut self) -> Option<Arc<Message>> {
+        self.receive_order.pop_front()
+    }
+
+    pub fn len(&self) -> usize {
+        self.timestamp_order.len() + self.receive_order.len()
+    }
+}

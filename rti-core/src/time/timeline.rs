@@ -1,0 +1,219 @@
+//! One federate's place in time: what it promises the others, and when it may take a step.
+
+use std::collections::BTreeMap;
+
+use rti_protocol::{
+    rules::{Advance, Clock, Lingering},
+    *,
+};
+
+use super::queue::Queue;
+use crate::message::Message;
+
+#[derive(Debug)]
+pub struct Timeline {
+    clock: Clock,
+    pub queue: Queue,
+    pub lingering: Lingering,
+    /// The lowest timestamp that the federate's grants still allow it to receive.
+    open_from: Tick,
+    /// Where it will stand once its request to regulate is answered.
+    regulates_from: Tick,
+    /// Its messages that can still be retracted, with those who have got them early.
+    retractable: BTreeMap<MessageRetractionHandle, Vec<FederateHandle>>,
+    /// The highest serial among its timestamp-order messages.
+    sent: u64,
+    stranded: bool,
+}
+
+/// The answer to a request, once it is safe to give.
+#[derive(Clone, Copy, Debug)]
+pub enum Step {
+    Regulate(Tick),
+    Constrain,
+    Grant(Tick),
+    /// A grant below the requested time, which stands only if a message at it is delivered.
+    GrantAtMessage(Tick),
+    Flush {
+        requested: Tick,
+        safe: Tick,
+    },
+    /// No answer, but a wait worth reporting: there is nobody to advance with.
+    Stranded,
+}
+
+impl Timeline {
+    pub fn new(clock: Clock) -> Self {
+        Self {
+            clock,
+            queue: Queue::default(),
+            lingering: Lingering::default(),
+            open_from: Tick::ZERO,
+            regulates_from: Tick::ZERO,
+            retractable: BTreeMap::new(),
+            sent: 0,
+            stranded: false,
+        }
+    }
+
+    pub fn clock(&self) -> &Clock {
+        &self.clock
+    }
+
+    pub(super) fn apply(&mut self, call: &TimeCall) -> Result<()> {
+        self.clock.apply(call)?;
+        if let TimeCall::DisableTimeRegulation {} = call {
+            // Nothing it has sent holds anybody back any more, so all of it may be delivered.
+            self.retractable.clear();
+        }
+        Ok(())
+    }
+
+    pub(super) fn open_from(&self) -> Option<Tick> {
+        self.clock.is_constrained().then_some(self.open_from)
+    }
+
+    /// Picks the earliest time from which the federate's messages are safe for the others.
+    pub(super) fn plan_regulation(&mut self, others_open_from: Tick) {
+        let lookahead = self.clock.requested_lookahead().unwrap_or(Tick::ZERO);
+        let earliest = self.clock.time_type().start_to_reach(others_open_from, lookahead);
+        self.regulates_from = earliest.max(self.clock.time());
+    }
+
+    /// Whether `message` must wait in the queue.
+    pub fn holds(&self, message: &Message) -> bool {
+        match message.retraction {
+            Some(_) => self.clock.is_constrained(),
+            None => !self.clock.takes_receive_order(),
+        }
+    }
+
+    /// Whether a message could end the open request early.
+    pub fn waits_for_message(&self) -> bool {
+        self.clock.is_constrained()
+            && self.clock.advance().is_some_and(|advance| advance.kind.stops_at_messages())
+    }
+
+    /// The lowest timestamp that the federate may yet send, given that no new message can reach it
+    /// below `earliest_message`. `None` if it does not regulate.
+    pub(super) fn promise(&self, earliest_message: Tick) -> Option<Tick> {
+        // A newcomer binds the others from the moment that its time is chosen.
+        if let Some(lookahead) = self.clock.requested_lookahead() {
+            return Some(self.clock.time_type().add(self.regulates_from, lookahead));
+        }
+        self.clock.is_regulating().then(|| match self.clock.advance() {
+            None => self.clock.floor_after(self.clock.time(), false),
+            Some(advance) if self.waits_for_message() => {
+                let wakes = advance.to.min(self.queue.earliest()).min(earliest_message);
+                self.clock.floor_after(wakes, advance.kind.is_strict())
+            }
+            Some(advance) => self.clock.floor_after(advance.to, advance.kind.is_strict()),
+        })
+    }
+
+    pub(super) fn step(&mut self, galt: Option<Tick>, non_regulated_grant: bool) -> Option<Step> {
+        let (now, constrained) = (self.clock.time(), self.clock.is_constrained());
+        let is_safe = |time: Tick, strict: bool| match galt {
+            _ if !constrained => true,
+            Some(galt) => time < galt || (time == galt && !strict),
+            None => non_regulated_grant || time <= now,
+        };
+        let (step, safe) = if self.clock.requested_lookahead().is_some() {
+            (Step::Regulate(self.regulates_from), is_safe(self.regulates_from, false))
+        } else if self.clock.awaits_constraint() {
+            (Step::Constrain, galt.is_none_or(|galt| now <= galt))
+        } else {
+            let Advance { kind, to } = self.clock.advance()?;
+            if kind == AdvanceKind::FlushQueue {
+                let safe = if is_safe(to, false) { to } else { galt.unwrap_or(now).max(now) };
+                return Some(Step::Flush { requested: to, safe });
+            }
+            match self.waits_for_message().then(|| self.queue.earliest()) {
+                Some(message) if message < to => {
+                    (Step::GrantAtMessage(message), is_safe(message, kind.is_strict()))
+                }
+                _ => (Step::Grant(to), is_safe(to, kind.is_strict())),
+            }
+        };
+        let was_stranded = std::mem::replace(&mut self.stranded, !safe && galt.is_none());
+        if safe { Some(step) } else { (self.stranded && !was_stranded).then_some(Step::Stranded) }
+    }
+
+    /// Takes an object whose deletion the federate has reached.
+    pub fn expire(&mut self) -> Option<ObjectInstanceHandle> {
+        self.lingering.expire(&self.clock)
+    }
+
+    pub fn regulation_enabled(&mut self, time: Tick) {
+        self.open_from = self.open_from.max(time);
+        self.clock.regulation_enabled(time);
+    }
+
+    pub fn constraint_enabled(&mut self) {
+        // Grants from before the constraint promised the federate nothing.
+        self.open_from = self.clock.time();
+        self.clock.constraint_enabled();
+    }
+
+    pub fn granted(&mut self, time: Tick, optimistic: Option<Tick>) {
+        let strict = self.clock.advance().is_some_and(|advance| advance.kind.is_strict());
+        self.open_from = self.open_from.max(if strict { time.next() } else { time });
+        self.clock.granted(time, optimistic);
+        while self.retractable.first_key_value().is_some_and(|(&first, _)| !self.may_retract(first))
+        {
+            self.retractable.pop_first();
+        }
+    }
+
+    /// Checks the stamp of a message with this preferred order. The result is the message's
+    /// retraction handle if it goes in timestamp order.
+    pub fn stamp(
+        &mut self,
+        sender: FederateHandle,
+        stamp: Stamp,
+        order: OrderType,
+    ) -> Result<Option<MessageRetractionHandle>> {
+        let order = if stamp.serial.is_some() { order } else { OrderType::Receive };
+        let Some((time, serial)) = self.clock.check_timestamp(stamp.time, order)?.zip(stamp.serial)
+        else {
+            return Ok(None);
+        };
+        if serial <= self.sent {
+            return Err(Error::RTIinternalError(format!("message number {serial} is not fresh")));
+        }
+        self.sent = serial;
+        let message = MessageRetractionHandle { time, sender, serial };
+        if self.may_retract(message) {
+            self.retractable.insert(message, Vec::new());
+        }
+        Ok(Some(message))
+    }
+
+    fn may_retract(&self, message: MessageRetractionHandle) -> bool {
+        self.clock.retraction_bound(self.clock.time()).is_ok_and(|bound| message.time > bound)
+    }
+
+    pub(super) fn delivered(&mut self, message: MessageRetractionHandle, to: &[FederateHandle]) {
+        if let Some(receivers) = self.retractable.get_mut(&message) {
+            receivers.extend_from_slice(to);
+        }
+    }
+
+    /// Checks that `federate`, whose timeline this is, may retract `message`. Returns those who
+    /// have got it.
+    pub(super) fn take_back(
+        &mut self,
+        federate: FederateHandle,
+        message: MessageRetractionHandle,
+    ) -> Result<Vec<FederateHandle>> {
+        if message.sender != federate || message.serial > self.sent {
+            let cause = "this federate did not send that message";
+            return Err(Error::InvalidMessageRetractionHandle(cause.into()));
+        }
+        self.clock.apply(&TimeCall::Retract { message })?;
+        self.retractable.remove(&message).ok_or_else(|| {
+            let cause = "it has been retracted already, or was sent before regulation was disabled";
+            Error::MessageCanNoLongerBeRetracted(cause.into())
+        })
+    }
+}

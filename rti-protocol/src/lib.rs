@@ -1,0 +1,37 @@
+//! The vocabulary that Partita's RTI and SDK share. Nothing here does I/O.
+//!
+//! - [`with_calls!`] and [`with_callbacks!`] are the service table. [`Call`], [`Callback`], their
+//!   encoding and the SDK's plain methods all follow from it.
+//! - [`wire`] is the native protocol.
+//! - [`rules`] holds the checks that the engine applies and the SDK repeats, so that a send can
+//!   fail at once without waiting for a reply.
+//! - [`admin`] is what operators are told.
+//! - The rest is what services take and return: handles, times, values and exceptions.
+
+pub mod admin;
+mod call;
+mod callback;
+mod delivery;
+mod error;
+mod execution;
+mod handle;
+mod handle_set;
+pub mod rules;
+mod table;
+mod time;
+mod values;
+pub mod wire;
+
+pub use call::*;
+pub use callback::{Callback, Notice};
+pub use delivery::{Delivery, Stamp, Timestamp};
+pub use error::{Error, Result};
+pub use execution::*;
+pub use fom::{
+    AttributeHandle, DimensionHandle, Fdd, InteractionClassHandle, ObjectClassHandle, OrderType,
+    ParameterHandle, ResignAction, TransportationTypeHandle,
+};
+pub use handle::{FederateHandle, MessageRetractionHandle, ObjectInstanceHandle};
+pub use handle_set::{AttributeHandleSet, DimensionHandleSet, FederateHandleSet, HandleSet};
+pub use time::{LogicalTime, LogicalTimeInterval, Tick, TimeType};
+pub use values::{AttributeValues, ParameterValues, Tag, Values};

@@ -1,0 +1,244 @@
+//! The service table. Adding a service means a row here and a handler in the engine.
+//!
+//! The numbers in brackets are those of the IEEE Federate Protocol, one for each overload. The
+//! first is also the service's tag in the native protocol, so it never changes. Numbers from 1000
+//! up belong to services that only the native protocol has.
+//!
+//! A row that ends in `=> name` gets a method of that name in the SDK. The other services have
+//! overloads or skip the reply, and their methods are written out there.
+
+/// Hands the table of calls, by group, to the macro `$reader`.
+#[macro_export]
+macro_rules! with_calls {
+    ($reader:ident) => { $reader! {
+        /// Calls about federations as a whole. They need a connection, not membership.
+        Execution(ExecutionCall) {
+            /// Creates a federation. With `if_absent`, a running one that has all that the modules
+            /// define is as good.
+            [6, 7, 8, 9, 10, 11] CreateFederationExecution(federation: String, modules: Vec<FomModule>, mim: Option<FomModule>, time_type: TimeType, if_absent: bool);
+            /// Ends a federation that has no members.
+            [12] DestroyFederationExecution(federation: String) => destroy_federation_execution;
+            /// Asks for `ReportFederationExecutions`.
+            [13] ListFederationExecutions() => list_federation_executions;
+            /// Asks for `ReportFederationExecutionMembers`, or
+            /// `ReportFederationExecutionDoesNotExist`.
+            [14] ListFederationExecutionMembers(federation: String) => list_federation_execution_members;
+            /// Joins a federation, adding `modules` to its FOM.
+            [15, 16, 17, 18] JoinFederationExecution(name: Option<String>, federate_type: String, federation: String, modules: Vec<FomModule>) -> Membership;
+            /// Does nothing. Its reply shows that all earlier calls have been handled.
+            [1000] Flush();
+        }
+
+        /// Calls about the caller's membership and the other members.
+        Federation(FederationCall) {
+            /// Leaves the federation.
+            [19] ResignFederationExecution(action: ResignAction);
+            /// Opens a synchronization point for `set`, or for everybody if that is empty.
+            [20, 21] RegisterFederationSynchronizationPoint(label: String, tag: Tag, set: FederateHandleSet);
+            /// Reports that the caller has reached a synchronization point.
+            [22] SynchronizationPointAchieved(label: String, successfully: bool) => synchronization_point_achieved;
+            /// The handle of the member with this name.
+            [124] GetFederateHandle(name: String) -> FederateHandle => get_federate_handle;
+            /// The name of a member.
+            [125] GetFederateName(federate: FederateHandle) -> String => get_federate_name;
+            /// The action that the RTI resigns this federate with if it is lost or dropped.
+            [166] GetAutomaticResignDirective() -> ResignAction => get_automatic_resign_directive;
+            /// Sets the action that the RTI resigns this federate with if it is lost or dropped.
+            [167] SetAutomaticResignDirective(action: ResignAction) => set_automatic_resign_directive;
+            /// Tells which of `names` are not members, and asks for a notice whenever that changes.
+            [1001] WatchFederates(names: Vec<String>) -> Vec<String>;
+        }
+
+        /// Declaration management.
+        Declaration(DeclarationCall) {
+            /// Adds to the attributes published at `class`. The first one brings the privilege to
+            /// delete with it.
+            [35] PublishObjectClassAttributes(class: ObjectClassHandle, attributes: AttributeHandleSet) => publish_object_class_attributes;
+            /// Stops publishing at `class`, and gives up what the caller owns in its objects.
+            [36] UnpublishObjectClass(class: ObjectClassHandle) => unpublish_object_class;
+            /// Stops publishing these attributes at `class`, and gives up their ownership.
+            [37] UnpublishObjectClassAttributes(class: ObjectClassHandle, attributes: AttributeHandleSet) => unpublish_object_class_attributes;
+            /// Allows the caller to send interactions of exactly this class.
+            [38] PublishInteractionClass(class: InteractionClassHandle) => publish_interaction_class;
+            /// Stops publishing an interaction class.
+            [39] UnpublishInteractionClass(class: InteractionClassHandle) => unpublish_interaction_class;
+            /// Adds to the attributes subscribed to at `class`.
+            [43, 44, 45, 46] SubscribeObjectClassAttributes(class: ObjectClassHandle, attributes: AttributeHandleSet, active: bool);
+            /// Ends all subscriptions at `class`. Objects already discovered stay known.
+            [47] UnsubscribeObjectClass(class: ObjectClassHandle) => unsubscribe_object_class;
+            /// Ends the subscription to these attributes at `class`.
+            [48] UnsubscribeObjectClassAttributes(class: ObjectClassHandle, attributes: AttributeHandleSet) => unsubscribe_object_class_attributes;
+            /// Subscribes to an interaction class and, by promotion, its subclasses.
+            [49, 50] SubscribeInteractionClass(class: InteractionClassHandle, active: bool);
+            /// Ends the subscription to an interaction class.
+            [51] UnsubscribeInteractionClass(class: InteractionClassHandle) => unsubscribe_interaction_class;
+            /// Sets the order that these attributes have in objects the caller comes to own.
+            [107] ChangeDefaultAttributeOrderType(class: ObjectClassHandle, attributes: AttributeHandleSet, order: OrderType) => change_default_attribute_order_type;
+            /// Sets the preferred order of the caller's interactions of this class.
+            [108] ChangeInteractionOrderType(class: InteractionClassHandle, order: OrderType) => change_interaction_order_type;
+        }
+
+        /// Object management.
+        Object(ObjectCall) {
+            /// Asks for an object name. A callback tells whether the caller got it.
+            [56] ReserveObjectInstanceName(name: String) => reserve_object_instance_name;
+            /// Gives up a reserved name.
+            [57] ReleaseObjectInstanceName(name: String) => release_object_instance_name;
+            /// Asks for several object names. Each succeeds or fails by itself.
+            [58] ReserveMultipleObjectInstanceNames(names: Vec<String>) => reserve_multiple_object_instance_names;
+            /// Gives up several reserved names: all of them, or none.
+            [59] ReleaseMultipleObjectInstanceNames(names: Vec<String>) => release_multiple_object_instance_names;
+            /// Creates the caller's object number `serial`.
+            [60, 61] RegisterObjectInstance(class: ObjectClassHandle, name: Option<String>, serial: u32) -> ObjectInstanceHandle;
+            /// Sends new values of attributes that the caller owns.
+            [62, 63] UpdateAttributeValues(object: ObjectInstanceHandle, values: AttributeValues, tag: Tag, stamp: Option<Stamp>) -> Option<MessageRetractionHandle>;
+            /// Sends an interaction.
+            [64, 65] SendInteraction(class: InteractionClassHandle, values: ParameterValues, tag: Tag, stamp: Option<Stamp>) -> Option<MessageRetractionHandle>;
+            /// Deletes an object.
+            [68, 69] DeleteObjectInstance(object: ObjectInstanceHandle, tag: Tag, stamp: Option<Stamp>) -> Option<MessageRetractionHandle>;
+            /// Forgets an object. It is discovered again if the caller's subscriptions call for it.
+            [70] LocalDeleteObjectInstance(object: ObjectInstanceHandle) => local_delete_object_instance;
+            /// Asks the owners of these attributes of one object to send their values.
+            [71] RequestInstanceAttributeValueUpdate(object: ObjectInstanceHandle, attributes: AttributeHandleSet, tag: Tag) => request_instance_attribute_value_update;
+            /// Asks the owners of these attributes, in all objects of `class` and its subclasses,
+            /// to send their values.
+            [72] RequestClassAttributeValueUpdate(class: ObjectClassHandle, attributes: AttributeHandleSet, tag: Tag) => request_class_attribute_value_update;
+            /// Sets the preferred order of attributes that the caller owns.
+            [106] ChangeAttributeOrderType(object: ObjectInstanceHandle, attributes: AttributeHandleSet, order: OrderType) => change_attribute_order_type;
+            /// The class that the caller registered or discovered an object as.
+            [128] GetKnownObjectClassHandle(object: ObjectInstanceHandle) -> ObjectClassHandle => get_known_object_class_handle;
+            /// The known object with this name.
+            [129] GetObjectInstanceHandle(name: String) -> ObjectInstanceHandle => get_object_instance_handle;
+            /// The name of a known object.
+            [130] GetObjectInstanceName(object: ObjectInstanceHandle) -> String => get_object_instance_name;
+        }
+
+        /// Time management.
+        Time(TimeCall) {
+            /// Asks to send in timestamp order, at least `lookahead` ahead of the caller's time.
+            /// `TimeRegulationEnabled` follows.
+            [89] EnableTimeRegulation(lookahead: LogicalTimeInterval) => enable_time_regulation;
+            /// Stops holding back other federates, at once.
+            [90] DisableTimeRegulation() => disable_time_regulation;
+            /// Asks to receive in timestamp order. `TimeConstrainedEnabled` follows.
+            [91] EnableTimeConstrained() => enable_time_constrained;
+            /// Stops waiting for other federates, at once. Queued messages are delivered.
+            [92] DisableTimeConstrained() => disable_time_constrained;
+            /// Asks to advance, in one of five ways.
+            [93, 94, 95, 96, 97] RequestAdvance(kind: AdvanceKind, time: LogicalTime);
+            /// Lets receive-order messages through to a constrained federate between advances.
+            [98] EnableAsynchronousDelivery() => enable_asynchronous_delivery;
+            /// Holds a constrained federate's receive-order messages until it advances.
+            [99] DisableAsynchronousDelivery() => disable_asynchronous_delivery;
+            /// The greatest available logical time: the bound that the other regulating federates
+            /// put on this one. `None` if there are none.
+            [100] QueryGalt() -> Option<LogicalTime> => query_galt;
+            /// The caller's time: that of the last grant it has been given.
+            [101] QueryLogicalTime() -> LogicalTime => query_logical_time;
+            /// The least timestamp that a message to this federate could still have.
+            [102] QueryLits() -> Option<LogicalTime> => query_lits;
+            /// Changes the lookahead. An increase applies at once, a decrease as time advances.
+            [103] ModifyLookahead(lookahead: LogicalTimeInterval) => modify_lookahead;
+            /// The lookahead in force.
+            [104] QueryLookahead() -> LogicalTimeInterval => query_lookahead;
+            /// Takes back a message that lies beyond the caller's time plus lookahead.
+            [105] Retract(message: MessageRetractionHandle) => retract;
+        }
+
+        /// Look-ups in the federation's object model.
+        Lookup(LookupCall) {
+            /// The object class with this dotted name. `HLAobjectRoot.` may be left out.
+            [126] GetObjectClassHandle(name: String) -> ObjectClassHandle => get_object_class_handle;
+            /// The full name of an object class.
+            [127] GetObjectClassName(class: ObjectClassHandle) -> String => get_object_class_name;
+            /// The attribute with this name, declared in `class` or inherited.
+            [131] GetAttributeHandle(class: ObjectClassHandle, name: String) -> AttributeHandle => get_attribute_handle;
+            /// The name of an attribute of `class`.
+            [132] GetAttributeName(class: ObjectClassHandle, attribute: AttributeHandle) -> String => get_attribute_name;
+            /// The rate, in Hz, of a named update rate.
+            [133] GetUpdateRateValue(designator: String) -> f64 => get_update_rate_value;
+            /// The interaction class with this dotted name. `HLAinteractionRoot.` may be left out.
+            [135] GetInteractionClassHandle(name: String) -> InteractionClassHandle => get_interaction_class_handle;
+            /// The full name of an interaction class.
+            [136] GetInteractionClassName(class: InteractionClassHandle) -> String => get_interaction_class_name;
+            /// The parameter with this name, declared in `class` or inherited.
+            [137] GetParameterHandle(class: InteractionClassHandle, name: String) -> ParameterHandle => get_parameter_handle;
+            /// The name of a parameter of `class`.
+            [138] GetParameterName(class: InteractionClassHandle, parameter: ParameterHandle) -> String => get_parameter_name;
+            /// The order type called `Receive` or `TimeStamp`.
+            [139] GetOrderType(name: String) -> OrderType => get_order_type;
+            /// The name of an order type.
+            [140] GetOrderName(order: OrderType) -> String => get_order_name;
+            /// The transportation type with this name.
+            [141] GetTransportationTypeHandle(name: String) -> TransportationTypeHandle => get_transportation_type_handle;
+            /// The name of a transportation type.
+            [142] GetTransportationTypeName(transportation: TransportationTypeHandle) -> String => get_transportation_type_name;
+            /// The dimensions of an object class, inherited ones included.
+            [143] GetAvailableDimensionsForObjectClass(class: ObjectClassHandle) -> DimensionHandleSet => get_available_dimensions_for_object_class;
+            /// The dimensions of an interaction class.
+            [144] GetAvailableDimensionsForInteractionClass(class: InteractionClassHandle) -> DimensionHandleSet => get_available_dimensions_for_interaction_class;
+            /// The dimension with this name.
+            [145] GetDimensionHandle(name: String) -> DimensionHandle => get_dimension_handle;
+            /// The name of a dimension.
+            [146] GetDimensionName(dimension: DimensionHandle) -> String => get_dimension_name;
+            /// The value that all coordinates on a dimension lie below.
+            [147] GetDimensionUpperBound(dimension: DimensionHandle) -> u32 => get_dimension_upper_bound;
+        }
+    }};
+}
+
+/// Hands the table of callbacks to the macro `$reader`. Each row ends in its handler method.
+#[macro_export]
+macro_rules! with_callbacks {
+    ($reader:ident) => { $reader! {
+        /// The connection is gone, and with it the membership. Nothing follows.
+        [1] ConnectionLost(reason: String) => connection_lost;
+        /// The running federations.
+        [2] ReportFederationExecutions(report: Vec<FederationExecutionInformation>) => report_federation_executions;
+        /// The members of a federation.
+        [3] ReportFederationExecutionMembers(federation: String, report: Vec<FederationExecutionMemberInformation>) => report_federation_execution_members;
+        /// The federation whose members were asked for is not running.
+        [4] ReportFederationExecutionDoesNotExist(federation: String) => report_federation_execution_does_not_exist;
+        /// The RTI has resigned this federate. It is still connected.
+        [5] FederateResigned(reason: String) => federate_resigned;
+        /// The synchronization point that this federate registered is open.
+        [6] SynchronizationPointRegistrationSucceeded(label: String) => synchronization_point_registration_succeeded;
+        /// The synchronization point that this federate registered was not opened.
+        [7] SynchronizationPointRegistrationFailed(label: String, reason: SynchronizationPointFailureReason) => synchronization_point_registration_failed;
+        /// A synchronization point waits for this federate to achieve it.
+        [8] AnnounceSynchronizationPoint(label: String, tag: Tag) => announce_synchronization_point;
+        /// Everybody has achieved a synchronization point; those in `failed` without success.
+        [9] FederationSynchronized(label: String, failed: FederateHandleSet) => federation_synchronized;
+        /// This federate holds the name.
+        [26] ObjectInstanceNameReservationSucceeded(name: String) => object_instance_name_reservation_succeeded;
+        /// The name is reserved already, or a live object has it.
+        [27] ObjectInstanceNameReservationFailed(name: String) => object_instance_name_reservation_failed;
+        /// This federate holds these names.
+        [28] MultipleObjectInstanceNameReservationSucceeded(names: Vec<String>) => multiple_object_instance_name_reservation_succeeded;
+        /// These names are reserved already, or live objects have them.
+        [29] MultipleObjectInstanceNameReservationFailed(names: Vec<String>) => multiple_object_instance_name_reservation_failed;
+        /// An object matches this federate's subscriptions, at `class`. `producer` registered it.
+        [30] DiscoverObjectInstance(object: ObjectInstanceHandle, class: ObjectClassHandle, name: String, producer: FederateHandle) => discover_object_instance;
+        /// New values of attributes that this federate subscribes to.
+        [31, 32] ReflectAttributeValues(object: ObjectInstanceHandle, values: AttributeValues, tag: Tag, delivery: Delivery) => reflect_attribute_values;
+        /// An interaction, as the nearest class that this federate subscribes to.
+        [33, 34] ReceiveInteraction(class: InteractionClassHandle, values: ParameterValues, tag: Tag, delivery: Delivery) => receive_interaction;
+        /// A known object has been deleted.
+        [37, 38] RemoveObjectInstance(object: ObjectInstanceHandle, tag: Tag, delivery: Delivery) => remove_object_instance;
+        /// Another federate asks for the values of these attributes.
+        [41] ProvideAttributeValueUpdate(object: ObjectInstanceHandle, attributes: AttributeHandleSet, tag: Tag) => provide_attribute_value_update;
+        /// This federate is time-regulating, and stands at `time`.
+        [58] TimeRegulationEnabled(time: LogicalTime) => time_regulation_enabled;
+        /// This federate is time-constrained, and stands at `time`.
+        [59] TimeConstrainedEnabled(time: LogicalTime) => time_constrained_enabled;
+        /// The queue is flushed and this federate stands at `time`. Its next request and its
+        /// messages are measured from `optimistic_time`.
+        [60] FlushQueueGrant(time: LogicalTime, optimistic_time: LogicalTime) => flush_queue_grant;
+        /// This federate stands at `time`.
+        [61] TimeAdvanceGrant(time: LogicalTime) => time_advance_grant;
+        /// A message that this federate has received was taken back.
+        [62] RequestRetraction(message: MessageRetractionHandle) => request_retraction;
+        /// The RTI refused a call that had already returned `Ok`. This one is not in the standard.
+        [1000] CallRefused(error: Error) => call_refused;
+    }};
+}

@@ -1,0 +1,240 @@
+//! What federates send each other. The RTI never looks inside a value or a tag.
+
+use std::{fmt, marker::PhantomData, ops::Deref, sync::Arc};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error as _};
+use smallvec::SmallVec;
+
+use crate::{AttributeHandle, ParameterHandle};
+
+/// An immutable map from attributes or parameters to their encoded values, cheap to clone.
+///
+/// Services take `impl Into<Values<_>>`, so an array, a slice or a `Vec` of pairs will do. Where a
+/// handle is repeated, its last value counts.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Values<H> {
+    /// Handle, length and value of each entry, by ascending handle. This is also the wire form,
+    /// so passing a message on is one copy.
+    entries: Arc<[u8]>,
+    handle: PhantomData<H>,
+}
+
+/// The attribute values of an update.
+pub type AttributeValues = Values<AttributeHandle>;
+/// The parameter values of an interaction.
+pub type ParameterValues = Values<ParameterHandle>;
+
+const ENTRY_HEADER: usize = 8;
+
+/// A handle that can key a [`Values`] map.
+pub trait Key: Copy + Ord {
+    fn from_number(number: u32) -> Self;
+    fn number(self) -> u32;
+}
+
+macro_rules! keys {
+    ($($handle:ident),*) => {$(
+        impl Key for $handle {
+            fn from_number(number: u32) -> Self {
+                Self(number)
+            }
+
+            fn number(self) -> u32 {
+                self.0
+            }
+        }
+    )*};
+}
+keys!(AttributeHandle, ParameterHandle);
+
+/// Takes the first entry off `entries`, if a whole one is there.
+#[inline]
+fn split_entry<'a>(entries: &mut &'a [u8]) -> Option<(u32, &'a [u8])> {
+    let (handle, rest) = entries.split_first_chunk()?;
+    let (length, rest) = rest.split_first_chunk()?;
+    let (value, rest) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
+    *entries = rest;
+    Some((u32::from_le_bytes(*handle), value))
+}
+
+impl<H: Key> Values<H> {
+    /// The value for `handle`.
+    pub fn get(&self, handle: H) -> Option<&[u8]> {
+        self.iter().find(|&(found, _)| found == handle).map(|(_, value)| value)
+    }
+
+    /// The entries, by ascending handle.
+    pub fn iter(&self) -> impl Iterator<Item = (H, &[u8])> {
+        let mut rest = &*self.entries;
+        std::iter::from_fn(move || split_entry(&mut rest))
+            .map(|(number, value)| (H::from_number(number), value))
+    }
+
+    /// The handles, in ascending order.
+    pub fn handles(&self) -> impl Iterator<Item = H> {
+        self.iter().map(|(handle, _)| handle)
+    }
+
+    /// The number of entries.
+    pub fn len(&self) -> usize {
+        self.iter().count()
+    }
+
+    /// Whether there are no entries.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// The bytes that the map takes in a message.
+    pub fn size(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// The entries whose handle `keep` accepts.
+    pub fn filter(&self, mut keep: impl FnMut(H) -> bool) -> Self {
+        self.iter().filter(|&(handle, _)| keep(handle)).collect()
+    }
+}
+
+impl<H> Default for Values<H> {
+    fn default() -> Self {
+        Self { entries: Arc::default(), handle: PhantomData }
+    }
+}
+
+impl<H: Key, B: AsRef<[u8]>> FromIterator<(H, B)> for Values<H> {
+    fn from_iter<I: IntoIterator<Item = (H, B)>>(pairs: I) -> Self {
+        let mut pairs: SmallVec<[(H, B); 8]> = pairs.into_iter().collect();
+        if !pairs.is_sorted_by(|a, b| a.0 < b.0) {
+            pairs.reverse();
+            pairs.sort_by_key(|pair| pair.0);
+            pairs.dedup_by_key(|pair| pair.0);
+        }
+        // Filled in place: going through a `Vec` would allocate and copy twice.
+        let size = pairs.iter().map(|(_, value)| ENTRY_HEADER + value.as_ref().len()).sum();
+        let mut entries: Arc<[u8]> = std::iter::repeat_n(0, size).collect();
+        let mut rest = Arc::make_mut(&mut entries);
+        for (handle, value) in &pairs {
+            let value = value.as_ref();
+            let (entry, after) = rest.split_at_mut(ENTRY_HEADER + value.len());
+            // A length beyond 32 bits is far past the message limit, so it is never sent.
+            let length = u32::try_from(value.len()).unwrap_or(u32::MAX);
+            entry[..4].copy_from_slice(&handle.number().to_le_bytes());
+            entry[4..ENTRY_HEADER].copy_from_slice(&length.to_le_bytes());
+            entry[ENTRY_HEADER..].copy_from_slice(value);
+            rest = after;
+        }
+        Self { entries, handle: PhantomData }
+    }
+}
+
+impl<H: Key, B: AsRef<[u8]>, const N: usize> From<[(H, B); N]> for Values<H> {
+    fn from(pairs: [(H, B); N]) -> Self {
+        pairs.into_iter().collect()
+    }
+}
+
+impl<H: Key, B: AsRef<[u8]>> From<Vec<(H, B)>> for Values<H> {
+    fn from(pairs: Vec<(H, B)>) -> Self {
+        pairs.into_iter().collect()
+    }
+}
+
+impl<H: Key, B: AsRef<[u8]>> From<&[(H, B)]> for Values<H> {
+    fn from(pairs: &[(H, B)]) -> Self {
+        pairs.iter().map(|(handle, value)| (*handle, value)).collect()
+    }
+}
+
+impl<H: Key> From<&Self> for Values<H> {
+    fn from(values: &Self) -> Self {
+        values.clone()
+    }
+}
+
+impl<H: Key + fmt::Debug> fmt::Debug for Values<H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.iter().map(|(handle, value)| (handle, Quoted(value)))).finish()
+    }
+}
+
+impl<H> Serialize for Values<H> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(&self.entries)
+    }
+}
+
+impl<'de, H> Deserialize<'de> for Values<H> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let entries = <&[u8]>::deserialize(deserializer)?;
+        let (mut rest, mut previous) = (entries, None);
+        while !rest.is_empty() {
+            let handle = split_entry(&mut rest).map(|(handle, _)| handle);
+            if handle <= previous {
+                return Err(D::Error::custom("a value map is cut short or out of order"));
+            }
+            previous = handle;
+        }
+        Ok(Self { entries: entries.into(), handle: PhantomData })
+    }
+}
+
+/// The user-supplied tag of a service: bytes that reach the other side untouched.
+///
+/// Services take `impl Into<Tag>`; pass `""` for none.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Tag(#[serde(with = "serde_bytes")] Vec<u8>);
+
+impl Deref for Tag {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl AsRef<[u8]> for Tag {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl<B: AsRef<[u8]> + ?Sized> From<&B> for Tag {
+    fn from(bytes: &B) -> Self {
+        Self(bytes.as_ref().to_vec())
+    }
+}
+
+impl From<Vec<u8>> for Tag {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self(bytes)
+    }
+}
+
+impl fmt::Debug for Tag {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Quoted(self).fmt(f)
+    }
+}
+
+struct Quoted<'a>(&'a [u8]);
+
+impl fmt::Debug for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "b\"{}\"", self.0.escape_ascii())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn entries_are_sorted_and_the_last_value_of_a_handle_counts() {
+        let [a, b] = [AttributeHandle(2), AttributeHandle(7)];
+        let values = Values::from([(b, "old"), (a, ""), (b, "new")]);
+        assert_eq!(values.iter().collect::<Vec<_>>(), [(a, &b""[..]), (b, b"new")]);
+        assert_eq!(values.filter(|handle| handle == b), [(b, "new")].into());
+        assert_eq!(values.get(AttributeHandle(3)), None);
+    }
+}

@@ -1,0 +1,39 @@
+//! The encoding of fields. This is the only module that names bincode.
+
+use bincode::{
+    config::{self, Config},
+    enc::write::Writer,
+    error::EncodeError,
+};
+use bytes::BytesMut;
+use serde::{Deserialize, Serialize};
+
+use super::{MAX_FRAME, WireError};
+
+/// The limit keeps a false length inside a frame from becoming a huge allocation.
+fn config() -> impl Config {
+    config::standard().with_limit::<{ 2 * MAX_FRAME }>()
+}
+
+struct Appender<'a>(&'a mut BytesMut);
+
+impl Writer for Appender<'_> {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> Result<(), EncodeError> {
+        self.0.extend_from_slice(bytes);
+        Ok(())
+    }
+}
+
+pub(crate) fn put(fields: &impl Serialize, out: &mut BytesMut) {
+    bincode::serde::encode_into_writer(fields, Appender(out), config())
+        .expect("plain data always encodes into memory");
+}
+
+/// Bytes left over are ignored: they are fields that a newer peer has added.
+pub(crate) fn get<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, WireError> {
+    match bincode::serde::borrow_decode_from_slice(bytes, config()) {
+        Ok((fields, _)) => Ok(fields),
+        Err(error) => Err(WireError::Malformed(error.to_string())),
+    }
+}

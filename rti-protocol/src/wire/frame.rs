@@ -1,0 +1,204 @@
+//! Frames: appending them to a buffer, and taking them off one.
+
+use bytes::{Buf, BufMut, BytesMut};
+use tokio_util::codec::Decoder;
+
+use super::{Control, MAX_FRAME, Tagged, WireError};
+use crate::{Call, Callback, Notice};
+
+const LENGTH: usize = 4;
+
+const ASK: u8 = 1;
+const TELL: u8 = 2;
+const CONTROL: u8 = 3;
+const CALLBACK: u8 = 4;
+const NOTICE: u8 = 5;
+
+/// Whether a call gets a reply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// The RTI answers.
+    Ask,
+    /// The RTI says nothing, unless it refuses the call with [`Callback::CallRefused`].
+    Tell,
+}
+
+/// A frame that a federate sent.
+#[derive(Debug, PartialEq)]
+pub struct FromFederate {
+    /// Whether it wants a reply.
+    pub mode: Mode,
+    /// The call, or the tag of a service that this RTI does not have.
+    pub call: Result<Call, u16>,
+    /// The frame's size, which is also its cost in credit.
+    pub size: usize,
+}
+
+/// A frame that the RTI sent.
+#[derive(Debug, PartialEq)]
+pub enum FromRti {
+    /// About the session.
+    Control(Control),
+    /// For the federate.
+    Callback(Callback),
+    /// For the SDK.
+    Notice(Notice),
+}
+
+fn put(kind: u8, body: &impl Tagged, out: &mut BytesMut) {
+    let start = out.len();
+    out.put_slice(&[0, 0, 0, 0, kind]);
+    body.encode(out);
+    // Anything that does not fit is over the frame limit as well, and is refused as that.
+    let length = u32::try_from(out.len() - start - LENGTH).unwrap_or(u32::MAX);
+    out[start..start + LENGTH].copy_from_slice(&length.to_le_bytes());
+}
+
+/// Appends a call's frame.
+pub fn put_call(mode: Mode, call: &Call, out: &mut BytesMut) {
+    put(if mode == Mode::Ask { ASK } else { TELL }, call, out);
+}
+
+/// Appends a control frame.
+pub fn put_control(control: &Control, out: &mut BytesMut) {
+    put(CONTROL, control, out);
+}
+
+/// Appends a callback's frame.
+pub fn put_callback(callback: &Callback, out: &mut BytesMut) {
+    put(CALLBACK, callback, out);
+}
+
+/// Appends a notice's frame.
+pub fn put_notice(notice: &Notice, out: &mut BytesMut) {
+    put(NOTICE, notice, out);
+}
+
+struct Frame<'a> {
+    kind: u8,
+    tag: u16,
+    fields: &'a [u8],
+    size: usize,
+}
+
+/// The frame at the front of `buffer`, if all of it is there.
+#[inline]
+fn peek(buffer: &[u8]) -> Result<Option<Frame<'_>>, WireError> {
+    let Some((length, rest)) = buffer.split_first_chunk() else { return Ok(None) };
+    let length = u32::from_le_bytes(*length) as usize;
+    if length > MAX_FRAME {
+        return Err(WireError::TooLarge(length));
+    }
+    match rest.get(..length) {
+        None => Ok(None),
+        Some(&[kind, low, high, ref fields @ ..]) => {
+            let tag = u16::from_le_bytes([low, high]);
+            Ok(Some(Frame { kind, tag, fields, size: LENGTH + length }))
+        }
+        Some(_) => Err(WireError::Malformed("it is shorter than a header".into())),
+    }
+}
+
+/// Decodes what a federate sends.
+#[derive(Debug)]
+pub struct FederateCodec;
+
+impl Decoder for FederateCodec {
+    type Item = FromFederate;
+    type Error = WireError;
+
+    #[inline]
+    fn decode(&mut self, buffer: &mut BytesMut) -> Result<Option<FromFederate>, WireError> {
+        let Some(Frame { kind, tag, fields, size }) = peek(buffer)? else { return Ok(None) };
+        let mode = match kind {
+            ASK => Mode::Ask,
+            TELL => Mode::Tell,
+            _ => return Err(WireError::Malformed(format!("kind {kind} is not a call"))),
+        };
+        let call = Call::decode(tag, fields)?.ok_or(tag);
+        buffer.advance(size);
+        Ok(Some(FromFederate { mode, call, size }))
+    }
+}
+
+/// Decodes what the RTI sends, skipping what only a newer RTI knows.
+#[derive(Debug)]
+pub struct RtiCodec;
+
+impl Decoder for RtiCodec {
+    type Item = FromRti;
+    type Error = WireError;
+
+    #[inline]
+    fn decode(&mut self, buffer: &mut BytesMut) -> Result<Option<FromRti>, WireError> {
+        while let Some(Frame { kind, tag, fields, size }) = peek(buffer)? {
+            let item = match kind {
+                CALLBACK => Callback::decode(tag, fields)?.map(FromRti::Callback),
+                CONTROL => Control::decode(tag, fields)?.map(FromRti::Control),
+                NOTICE => Notice::decode(tag, fields)?.map(FromRti::Notice),
+                _ => None,
+            };
+            buffer.advance(size);
+            if item.is_some() {
+                return Ok(item);
+            }
+        }
+        Ok(None)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::*;
+
+    fn interaction() -> (Call, BytesMut) {
+        let values = [(ParameterHandle(2), "hi")].into();
+        let class = InteractionClassHandle(9);
+        let call =
+            ObjectCall::SendInteraction { class, values, tag: "t".into(), stamp: None }.into();
+        let mut buffer = BytesMut::new();
+        put_call(Mode::Tell, &call, &mut buffer);
+        (call, buffer)
+    }
+
+    #[test]
+    fn the_layout_of_a_frame_is_fixed() {
+        let expected = b"\x12\0\0\0\x02\x40\0\x09\x0a\x02\0\0\0\x02\0\0\0hi\x01t\0";
+        assert_eq!(&interaction().1[..], expected);
+    }
+
+    #[test]
+    fn a_frame_is_decoded_only_once_it_is_whole() {
+        let (call, frame) = interaction();
+        let mut buffer = BytesMut::new();
+        for &byte in &frame[..] {
+            assert_eq!(FederateCodec.decode(&mut buffer).unwrap(), None);
+            buffer.put_u8(byte);
+        }
+        let expected = FromFederate { mode: Mode::Tell, call: Ok(call), size: frame.len() };
+        assert_eq!(FederateCodec.decode(&mut buffer).unwrap(), Some(expected));
+        assert!(buffer.is_empty());
+    }
+
+    #[test]
+    fn an_oversized_frame_is_refused_from_its_header() {
+        let mut buffer = BytesMut::from(&(MAX_FRAME as u32 + 1).to_le_bytes()[..]);
+        assert!(matches!(FederateCodec.decode(&mut buffer), Err(WireError::TooLarge(_))));
+    }
+
+    #[test]
+    fn a_value_that_overruns_its_map_is_refused() {
+        let (_, mut frame) = interaction();
+        frame[13] = 3;
+        assert!(matches!(FederateCodec.decode(&mut frame), Err(WireError::Malformed(_))));
+    }
+
+    #[test]
+    fn callbacks_and_fields_of_a_newer_rti_are_skipped() {
+        let mut buffer = BytesMut::from(&b"\x04\0\0\0\x04\xff\xff?"[..]);
+        buffer.put_slice(b"\x08\0\0\0\x04\x01\0\x01xnew");
+        let lost = Callback::ConnectionLost { reason: "x".into() };
+        assert_eq!(RtiCodec.decode(&mut buffer).unwrap(), Some(FromRti::Callback(lost)));
+    }
+}

@@ -1,0 +1,115 @@
+//! The native protocol.
+//!
+//! A federate opens with [`GREETING`] and the RTI answers [`Control::Welcome`]. After that both
+//! send frames: a 32-bit length of what follows, a byte for the kind of frame, a 16-bit tag that
+//! names the service, and its fields. The numbers in the header are little-endian.
+//!
+//! Calls are handled in order, so a reply needs no number. A [`Mode::Tell`] call gets no reply at
+//! all and spends credit instead: one unit for each byte of its frame.
+
+pub(crate) mod binary;
+mod frame;
+mod intake;
+
+use bytes::BytesMut;
+pub use frame::{
+    FederateCodec, FromFederate, FromRti, Mode, RtiCodec, put_call, put_callback, put_control,
+    put_notice,
+};
+pub use intake::{Intake, release_if_large};
+use uuid::Uuid;
+
+use crate::{Error, Reply, Result};
+
+/// The port that an RTI listens on unless told otherwise.
+pub const DEFAULT_PORT: u16 = 15164;
+
+/// What a native connection begins with: four letters and the protocol's version.
+pub const GREETING: [u8; 8] = *b"PRTA\x01\0\0\0";
+
+/// The most bytes of values, tags or FOM modules in one call.
+pub const MAX_PAYLOAD: usize = 128 << 20;
+
+/// The most bytes in one frame. The margin holds the fields around the payload.
+pub const MAX_FRAME: usize = MAX_PAYLOAD + (1 << 20);
+
+/// Refuses a payload of more than [`MAX_PAYLOAD`] bytes.
+pub fn check_payload(size: usize) -> Result<()> {
+    if size > MAX_PAYLOAD {
+        let limit = MAX_PAYLOAD >> 20;
+        let cause = format!("a call of {size} bytes is over the limit of {limit} MiB");
+        return Err(Error::RTIinternalError(cause));
+    }
+    Ok(())
+}
+
+/// Why a connection cannot go on.
+#[derive(Debug, thiserror::Error)]
+pub enum WireError {
+    /// The transport failed.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// A frame is over [`MAX_FRAME`].
+    #[error("a frame of {0} bytes is over the limit of {MAX_FRAME}")]
+    TooLarge(usize),
+    /// A frame does not hold what its header says.
+    #[error("malformed frame: {0}")]
+    Malformed(String),
+}
+
+/// An enum that is encoded by tags from a table, not by the position of its variants.
+pub(crate) trait Tagged: Sized {
+    /// Appends the tag and the fields.
+    fn encode(&self, out: &mut BytesMut);
+
+    /// `None` for a tag that only a newer peer knows.
+    fn decode(tag: u16, fields: &[u8]) -> Result<Option<Self>, WireError>;
+}
+
+/// Declares a [`Tagged`] enum.
+macro_rules! tagged_enum {
+    ($(#[$meta:meta])* $kind:ident {
+        $($(#[$doc:meta])* [$tag:literal] $name:ident($($field:ident: $type:ty),*);)*
+    }) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq)]
+        #[expect(missing_docs, reason = "a variant's text covers its fields")]
+        pub enum $kind {
+            $($(#[$doc])* $name { $($field: $type),* },)*
+        }
+
+        impl $crate::wire::Tagged for $kind {
+            fn encode(&self, out: &mut bytes::BytesMut) {
+                match self {$(
+                    Self::$name { $($field),* } => {
+                        out.extend_from_slice(&u16::to_le_bytes($tag));
+                        $crate::wire::binary::put(&($($field,)*), out);
+                    }
+                )*}
+            }
+
+            fn decode(tag: u16, fields: &[u8]) -> Result<Option<Self>, $crate::wire::WireError> {
+                Ok(match tag {
+                    $($tag => {
+                        let ($($field,)*): ($($type,)*) = $crate::wire::binary::get(fields)?;
+                        Some(Self::$name { $($field),* })
+                    })*
+                    _ => None,
+                })
+            }
+        }
+    };
+}
+pub(crate) use tagged_enum;
+
+tagged_enum! {
+    /// What the RTI says about the session itself.
+    Control {
+        /// The session is open, and the federate has `credit` to spend.
+        [1] Welcome(session: Uuid, credit: u32);
+        /// The outcome of the oldest unanswered [`Mode::Ask`] call.
+        [2] Answer(outcome: Result<Reply>);
+        /// Spent credit comes back.
+        [3] Credit(bytes: u64);
+    }
+}

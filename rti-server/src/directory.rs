@@ -1,0 +1,177 @@
+//! The running federations, by name.
+
+use std::{
+    collections::{BTreeMap, btree_map::Entry},
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
+};
+
+use fom::{Fom, Module};
+use parking_lot::Mutex;
+use rti_core::Federation;
+use rti_protocol::{admin::*, *};
+use tokio::runtime::Handle;
+
+use crate::room::{self, Door};
+
+/// The running federations of one RTI. Its answers are current, and asking changes nothing.
+#[derive(Clone, Debug)]
+pub struct Directory(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    rooms: Mutex<BTreeMap<String, Door>>,
+    runtimes: Vec<Handle>,
+    created: AtomicUsize,
+}
+
+/// A federation's place in the directory. It is given up on drop, so also when a room panics.
+pub(crate) struct Listing {
+    directory: Directory,
+    pub name: Arc<str>,
+}
+
+impl Drop for Listing {
+    fn drop(&mut self) {
+        self.directory.0.rooms.lock().remove(&*self.name);
+    }
+}
+
+impl Directory {
+    pub(crate) fn new(runtimes: Vec<Handle>) -> Self {
+        Self(Arc::new(Shared { rooms: Mutex::default(), runtimes, created: AtomicUsize::new(0) }))
+    }
+
+    /// All federations, by name.
+    pub async fn federations(&self) -> Vec<FederationStatus> {
+        let rooms = self.0.rooms.lock().clone();
+        let mut all = Vec::new();
+        for (name, room) in rooms {
+            // One that has been destroyed meanwhile is left out.
+            all.extend(room.inspect(|federation| federation.status(name)).await);
+        }
+        all
+    }
+
+    /// The members of a federation, in the order in which they joined.
+    pub async fn federates(&self, federation: &str) -> Result<Vec<FederateStatus>> {
+        self.find(federation)?.inspect(Federation::federates).await
+    }
+
+    /// Resigns a member by its automatic resign directive. It is told `reason` and stays connected.
+    pub async fn evict(&self, federation: &str, federate: &str, reason: &str) -> Result<()> {
+        self.find(federation)?.evict(federate.to_owned(), reason.to_owned()).await
+    }
+
+    /// Handles a call about federations as a whole, and returns the report that it asks for.
+    pub(crate) async fn answer(self, call: ExecutionCall) -> Result<Option<Callback>> {
+        use ExecutionCall::*;
+        match call {
+            CreateFederationExecution { federation, modules, mim, time_type, if_absent } => {
+                let model =
+                    off_thread(move || rti_core::create_model(&modules, mim.as_ref())).await?;
+                self.create(federation, model, time_type, if_absent).await?;
+            }
+            DestroyFederationExecution { federation } => self.find(&federation)?.destroy().await?,
+            ListFederationExecutions {} => {
+                let rooms = self.0.rooms.lock();
+                let report = rooms.iter().map(|(name, room)| FederationExecutionInformation {
+                    name: name.clone(),
+                    time_type: room.time_type,
+                });
+                return Ok(Some(Callback::ReportFederationExecutions { report: report.collect() }));
+            }
+            ListFederationExecutionMembers { federation } => {
+                let Ok(members) = self.federates(&federation).await else {
+                    return Ok(Some(Callback::ReportFederationExecutionDoesNotExist {
+                        federation,
+                    }));
+                };
+                let report =
+                    members.into_iter().map(|FederateStatus { name, federate_type, .. }| {
+                        FederationExecutionMemberInformation { name, federate_type }
+                    });
+                let report = report.collect();
+                return Ok(Some(Callback::ReportFederationExecutionMembers { federation, report }));
+            }
+            // A connection deals with these itself.
+            JoinFederationExecution { .. } | Flush {} => {}
+        }
+        Ok(None)
+    }
+
+    async fn create(
+        &self,
+        name: String,
+        model: Fom,
+        time_type: TimeType,
+        if_absent: bool,
+    ) -> Result<()> {
+        loop {
+            let Some(running) = self.open_unless_running(&name, &model, time_type) else {
+                return Ok(());
+            };
+            if !if_absent {
+                return Err(Error::FederationExecutionAlreadyExists(format!(
+                    "{name:?} is running"
+                )));
+            }
+            let wanted = model.fdd().clone();
+            // If it has been destroyed meanwhile, the name is free again.
+            if let Ok(verdict) =
+                running.inspect(move |it| it.check_provides(&wanted, time_type)).await
+            {
+                return verdict;
+            }
+        }
+    }
+
+    fn open_unless_running(&self, name: &str, model: &Fom, time_type: TimeType) -> Option<Door> {
+        let Shared { rooms, runtimes, created } = &*self.0;
+        let room = match rooms.lock().entry(name.to_owned()) {
+            Entry::Occupied(running) => return Some(running.get().clone()),
+            Entry::Vacant(vacant) => {
+                let listing = Listing { directory: self.clone(), name: name.into() };
+                let (door, room) = room::open(listing, model.clone(), time_type);
+                vacant.insert(door);
+                room
+            }
+        };
+        // Outside the lock: a runtime that has stopped drops the room, and so its listing, at once.
+        runtimes[created.fetch_add(1, Ordering::Relaxed) % runtimes.len()].spawn(room);
+        None
+    }
+
+    pub(crate) fn prepare_join(
+        &self,
+        federation: &str,
+        modules: Vec<FomModule>,
+    ) -> impl Future<Output = Result<(Door, Vec<Module>)>> + use<> {
+        let room = self.find(federation);
+        async move {
+            let room = room?;
+            if modules.is_empty() {
+                return Ok((room, Vec::new()));
+            }
+            Ok((room, off_thread(move || rti_core::parse_modules(&modules)).await?))
+        }
+    }
+
+    fn find(&self, name: &str) -> Result<Door> {
+        self.0.rooms.lock().get(name).cloned().ok_or_else(|| not_running(name))
+    }
+}
+
+pub(crate) fn not_running(name: &str) -> Error {
+    Error::FederationExecutionDoesNotExist(format!("no federation called {name:?} is running"))
+}
+
+/// Runs slow work where it does not stall the federations on this thread.
+async fn off_thread<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let outcome = tokio::task::spawn_blocking(work).await;
+    outcome.unwrap_or_else(|error| Err(Error::RTIinternalError(error.to_string())))
+}

@@ -1,0 +1,23 @@
+//! Partita's daemon as a library.
+//!
+//! An [`Rti`] runs a few single-threaded runtimes. A federation and the connections of its members
+//! live together on one of them, so no message changes threads on its way through.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `rti` | The threads and the listeners |
+//! | `directory` | The running federations: create, destroy, list, inspect |
+//! | `lobby` | A connection that has not joined |
+//! | `room` | A federation with its members' connections: the data path |
+//! | `connection` | One federate's bytes in and out |
+
+mod connection;
+mod directory;
+mod lobby;
+mod output;
+mod room;
+mod rti;
+mod stream;
+
+pub use directory::Directory;
+pub use rti::{Config, Rti};

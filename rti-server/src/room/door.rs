@@ -1,0 +1,78 @@
+//! How other tasks and threads reach a room.
+
+use std::sync::Arc;
+
+use fom::Module;
+use rti_core::Federation;
+use rti_protocol::{Result, TimeType, wire::Mode};
+use tokio::sync::{mpsc, oneshot};
+
+use crate::{connection::Connection, directory::not_running, lobby};
+
+#[derive(Clone, Debug)]
+pub struct Door {
+    pub(super) name: Arc<str>,
+    pub time_type: TimeType,
+    pub(super) mailbox: mpsc::UnboundedSender<Mail>,
+}
+
+/// A connection that wants to join.
+pub struct Arrival {
+    pub connection: Connection,
+    pub mode: Mode,
+    pub name: Option<String>,
+    pub federate_type: String,
+    pub modules: Vec<Module>,
+}
+
+pub enum Mail {
+    Join(Box<Arrival>),
+    Inspect(Box<dyn FnOnce(&Federation) + Send>),
+    Evict { federate: String, reason: String, done: oneshot::Sender<Result<()>> },
+    Destroy(oneshot::Sender<Result<()>>),
+}
+
+impl Mail {
+    /// Deals with mail for a federation that has ended. Dropping a sender answers the rest.
+    pub(super) fn bounce(self, federation: &str) {
+        if let Self::Join(mut arrival) = self {
+            arrival.connection.answer(arrival.mode, Err(not_running(federation)));
+            lobby::readmit(arrival.connection);
+        }
+    }
+}
+
+impl Door {
+    pub fn join(&self, arrival: Arrival) {
+        self.post(Mail::Join(Box::new(arrival)));
+    }
+
+    /// Looks at the federation between two of its turns.
+    pub async fn inspect<T: Send + 'static>(
+        &self,
+        look: impl FnOnce(&Federation) -> T + Send + 'static,
+    ) -> Result<T> {
+        self.ask(|seen| Mail::Inspect(Box::new(|federation| drop(seen.send(look(federation))))))
+            .await
+    }
+
+    pub async fn evict(&self, federate: String, reason: String) -> Result<()> {
+        self.ask(|done| Mail::Evict { federate, reason, done }).await?
+    }
+
+    pub async fn destroy(&self) -> Result<()> {
+        self.ask(Mail::Destroy).await?
+    }
+
+    async fn ask<T>(&self, mail: impl FnOnce(oneshot::Sender<T>) -> Mail) -> Result<T> {
+        let (sender, answer) = oneshot::channel();
+        self.post(mail(sender));
+        answer.await.map_err(|_| not_running(&self.name))
+    }
+
+    fn post(&self, mail: Mail) {
+        if let Err(returned) = self.mailbox.send(mail) {
+            returned.0.bounce(&self.name);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! A member's connection, and its part in flow control.
+//!
+//! A reader that falls behind must slow those who send to it, and nobody else. So when a call adds
+//! to a congested member's output, its credit is withheld from the caller until that has drained.
+
+use std::{
+    collections::BTreeSet,
+    task::{Context, Poll, Waker, ready},
+};
+
+use rti_protocol::{
+    FederateHandle,
+    wire::{Mode, WireError},
+};
+
+use crate::connection::{Connection, Request, WINDOW};
+
+/// A member is congested from when this much output is left after a write, until half has gone.
+const CONGESTED: usize = 1 << 20;
+
+/// With this much output, a member's calls for still more wait until it reads.
+const OVERFULL: usize = 64 << 20;
+
+pub struct Seat {
+    pub connection: Connection,
+    pub waker: Waker,
+    /// It is on the list of those to write to at the end of this turn.
+    pub dirty: bool,
+    pub congested: bool,
+    /// The senders whose credit this member holds up.
+    pub stalls: BTreeSet<FederateHandle>,
+    /// How many congested members hold up this one's credit.
+    stalled_by: usize,
+    withheld: usize,
+    /// A call that came without credit, or from a member that does not read.
+    parked: Option<Request>,
+}
+
+impl Seat {
+    pub fn new(connection: Connection, waker: Waker) -> Self {
+        Self {
+            connection,
+            waker,
+            dirty: false,
+            congested: false,
+            stalls: BTreeSet::new(),
+            stalled_by: 0,
+            withheld: 0,
+            parked: None,
+        }
+    }
+
+    #[inline]
+    pub fn poll_request(&mut self) -> Poll<Result<Option<Request>, WireError>> {
+        let request = match self.parked.take() {
+            Some(request) => request,
+            None => {
+                match ready!(self.connection.poll_request(&mut Context::from_waker(&self.waker)))? {
+                    Some(request) => request,
+                    None => return Poll::Ready(Ok(None)),
+                }
+            }
+        };
+        let admitted = match request.mode {
+            Mode::Tell => self.withheld < WINDOW,
+            Mode::Ask => self.connection.output.len() < OVERFULL,
+        };
+        if !admitted {
+            self.parked = Some(request);
+            return Poll::Pending;
+        }
+        Poll::Ready(Ok(Some(request)))
+    }
+
+    /// Writes what the stream takes. Returns true if that changes whether the member is congested.
+    pub fn write(&mut self) -> bool {
+        self.dirty = false;
+        let _ = self.connection.poll_write(&mut Context::from_waker(&self.waker));
+        let limit = if self.congested { CONGESTED / 2 } else { CONGESTED };
+        let changed = self.congested != (self.connection.output.len() > limit);
+        self.congested ^= changed;
+        if changed && self.parked.is_some() {
+            self.waker.wake_by_ref();
+        }
+        changed
+    }
+
+    /// Keeps back the credit of a call that fed congested members, `newly` of them for the first
+    /// time.
+    pub fn withhold(&mut self, cost: usize, newly: usize) {
+        self.withheld += cost;
+        self.stalled_by += newly;
+    }
+
+    /// One of the members that held up this one has drained or left.
+    pub fn release(&mut self) {
+        self.stalled_by -= 1;
+        if self.stalled_by == 0 {
+            self.connection.refund(std::mem::take(&mut self.withheld));
+            self.waker.wake_by_ref();
+        }
+    }
+
+    pub fn into_connection(mut self) -> Connection {
+        self.connection.refund(self.withheld);
+        if let Some(Request { mode, cost, .. }) = self.parked {
+            self.connection.refund(cost);
+            self.connection.answer(mode, Err(rti_protocol::rules::not_joined()));
+        }
+        self.connection
+    }
+}

@@ -1,0 +1,129 @@
+//! The RTI's threads, and the ways of connecting to it.
+
+use std::{
+    io,
+    net::{SocketAddr, ToSocketAddrs},
+    num::NonZeroUsize,
+    path::PathBuf,
+    thread::{self, JoinHandle},
+    time::Duration,
+};
+
+use tokio::{
+    io::DuplexStream,
+    net::{TcpListener, TcpSocket},
+    runtime::{self, Handle},
+};
+use tokio_util::sync::CancellationToken;
+
+use crate::{Directory, connection::WINDOW, lobby, stream::Stream};
+
+/// How many connections may wait to be accepted. A large exercise starts its federates at once.
+const BACKLOG: u32 = 4096;
+
+/// How an [`Rti`] runs.
+#[derive(Clone, Debug)]
+pub struct Config {
+    /// The folder that is the RTI's to store files in.
+    pub data_dir: PathBuf,
+    /// How many threads federations are spread over. One federation uses one.
+    pub threads: NonZeroUsize,
+}
+
+impl Config {
+    /// One thread for each core.
+    pub fn new(data_dir: impl Into<PathBuf>) -> Self {
+        let threads = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        Self { data_dir: data_dir.into(), threads }
+    }
+}
+
+/// A running RTI. It has its own threads, so it works with or without a runtime around it.
+/// Dropping it ends its federations and closes its connections.
+#[derive(Debug)]
+pub struct Rti {
+    directory: Directory,
+    /// Where listeners run and connections begin.
+    entrance: Handle,
+    stop: CancellationToken,
+    threads: Vec<JoinHandle<()>>,
+}
+
+impl Rti {
+    /// Starts an RTI that listens nowhere yet.
+    pub fn start(config: Config) -> io::Result<Self> {
+        let stop = CancellationToken::new();
+        let stop_on_error = stop.clone().drop_guard();
+        let (mut runtimes, mut threads) = (Vec::new(), Vec::new());
+        for index in 0..config.threads.get() {
+            let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
+            runtimes.push(runtime.handle().clone());
+            let stopped = stop.clone().cancelled_owned();
+            let thread = thread::Builder::new().name(format!("rti-{index}"));
+            threads.push(thread.spawn(move || runtime.block_on(stopped))?);
+        }
+        stop_on_error.disarm();
+        Ok(Self {
+            entrance: runtimes[0].clone(),
+            directory: Directory::new(runtimes),
+            stop,
+            threads,
+        })
+    }
+
+    /// Accepts federates at `address`, and returns the address that was bound. Port 0 picks a
+    /// free one.
+    pub fn listen(&self, address: impl ToSocketAddrs) -> io::Result<SocketAddr> {
+        let address = address.to_socket_addrs()?.next().ok_or(io::ErrorKind::AddrNotAvailable)?;
+        let _runtime = self.entrance.enter();
+        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        // Elsewhere this would let a second process take over the port.
+        socket.set_reuseaddr(cfg!(unix))?;
+        socket.bind(address)?;
+        let listener = socket.listen(BACKLOG)?;
+        let bound = listener.local_addr()?;
+        self.entrance.spawn(accept(listener, self.directory.clone()));
+        Ok(bound)
+    }
+
+    /// Opens a connection that uses memory instead of a socket, and returns the federate's end.
+    pub fn connect_in_process(&self) -> DuplexStream {
+        let (ours, theirs) = tokio::io::duplex(2 * WINDOW);
+        let peer = "this process".to_owned();
+        self.entrance.spawn(lobby::greet(Stream::Memory(ours), peer, self.directory.clone()));
+        theirs
+    }
+
+    /// The running federations.
+    pub fn directory(&self) -> &Directory {
+        &self.directory
+    }
+}
+
+impl Drop for Rti {
+    fn drop(&mut self) {
+        self.stop.cancel();
+        for thread in self.threads.drain(..) {
+            // A panic there has been printed already.
+            let _ = thread.join();
+        }
+    }
+}
+
+async fn accept(listener: TcpListener, directory: Directory) {
+    loop {
+        let accepted = listener.accept().await.and_then(|(socket, peer)| {
+            // Writes are batched by the turn already, so the kernel need not hold any back.
+            socket.set_nodelay(true)?;
+            Ok(lobby::greet(Stream::Tcp(socket), peer.to_string(), directory.clone()))
+        });
+        match accepted {
+            Ok(session) => drop(tokio::spawn(session)),
+            Err(error) => {
+                // Usually there are no file descriptors left, and trying again at once would spin.
+                tracing::warn!("cannot accept a connection: {error}");
+                tokio::time::sleep(Duration::from_millis(100)).await;
+            }
+        }
+    }
+}
