@@ -10,7 +10,10 @@
 //! | `lobby` | A connection that has not joined |
 //! | `room` | A federation with its members' connections: the data path |
 //! | `connection` | One federate's bytes in and out |
+//! | `admin` | The admin API, with the feature of that name |
 
+#[cfg(feature = "admin")]
+mod admin;
 mod connection;
 mod directory;
 mod lobby;
@@ -19,5 +22,7 @@ mod room;
 mod rti;
 mod stream;
 
+#[cfg(feature = "admin")]
+pub use admin::AdminApi;
 pub use directory::Directory;
 pub use rti::{Config, Rti};
