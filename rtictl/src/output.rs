@@ -17,11 +17,22 @@ pub struct Output {
 impl Output {
     /// Writes `result` to standard output. A reader that has left, as `head` does, is no error.
     pub fn print(self, result: &(impl Display + Serialize)) -> anyhow::Result<()> {
-        let text =
-            if self.json { serde_json::to_string_pretty(result)? } else { result.to_string() };
+        let text = if self.json { json(result)? } else { result.to_string() };
         match writeln!(io::stdout(), "{text}") {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             written => written.context("cannot write to standard output"),
         }
     }
+}
+
+/// JSON lets DEL and the C1 controls stand unescaped in a string, and terminals obey them.
+fn json(result: &impl Serialize) -> serde_json::Result<String> {
+    let mut text = String::new();
+    for character in serde_json::to_string_pretty(result)?.chars() {
+        match character {
+            '\x7f'..='\u{9f}' => text += &format!("\\u{:04x}", u32::from(character)),
+            _ => text.push(character),
+        }
+    }
+    Ok(text)
 }

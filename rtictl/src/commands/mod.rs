@@ -1,15 +1,21 @@
 //! The commands, one to a file.
 
+mod federates;
+mod federations;
 mod fom_check;
 
 use std::process::ExitCode;
 
 use clap::Subcommand;
 
-use crate::output::Output;
+use crate::{admin::Admin, output::Output};
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// List the running federations
+    Federations,
+    /// List a federation's members, and where each stands in logical time
+    Federates(federates::Args),
     /// Work with object model files
     #[command(subcommand)]
     Fom(FomCommand),
@@ -22,8 +28,10 @@ pub enum FomCommand {
 }
 
 impl Command {
-    pub fn run(self, output: Output) -> anyhow::Result<ExitCode> {
+    pub fn run(self, admin: &Admin, output: Output) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Federations => federations::run(admin, output),
+            Self::Federates(args) => federates::run(&args, admin, output),
             Self::Fom(FomCommand::Check(args)) => fom_check::run(&args, output),
         }
     }

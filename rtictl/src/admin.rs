@@ -1,0 +1,91 @@
+//! Asks a daemon's admin API.
+
+use std::{io::ErrorKind, time::Duration};
+
+use anyhow::{Context, anyhow, bail, ensure};
+use serde::{Deserialize, de::DeserializeOwned};
+use ureq::http::uri::Authority;
+
+use crate::text::Printable;
+
+/// The largest answer that is read.
+const MAX_ANSWER: u64 = 256 << 20;
+
+/// The daemon that a command is about.
+#[derive(clap::Args)]
+pub struct Admin {
+    /// The daemon's admin address
+    #[arg(long = "admin", global = true, env = "PARTITA_ADMIN", value_name = "ADDR")]
+    #[arg(default_value = "127.0.0.1:15180", value_parser = parse_address)]
+    address: Authority,
+    /// How long to wait for the daemon's answer
+    #[arg(long, global = true, value_name = "SECONDS", default_value_t = 10)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: u32,
+}
+
+#[derive(Deserialize)]
+struct Refusal {
+    error: String,
+}
+
+impl Admin {
+    /// The answer to `GET /api/{path}?{query}`.
+    pub fn get<T: DeserializeOwned>(
+        &self,
+        path: &str,
+        query: &[(&str, &str)],
+    ) -> anyhow::Result<T> {
+        let (status, body) = self.fetch(path, query).map_err(|error| self.explain(error))?;
+        if let Ok(Refusal { error }) = serde_json::from_slice(&body) {
+            bail!("{}", Printable(&error));
+        }
+        (serde_json::from_slice(&body).ok().filter(|_| status.is_success())).with_context(|| {
+            format!("{} is not the admin API of this version of Partita ({status})", self.address)
+        })
+    }
+
+    fn fetch(
+        &self,
+        path: &str,
+        query: &[(&str, &str)],
+    ) -> Result<(ureq::http::StatusCode, Vec<u8>), ureq::Error> {
+        let mut answer = ureq::get(format!("http://{}/api/{path}", self.address))
+            .query_pairs(query.iter().copied())
+            .config()
+            .proxy(None)
+            .max_redirects(0)
+            .http_status_as_error(false)
+            .timeout_global(Some(Duration::from_secs(self.timeout.into())))
+            .build()
+            .call()?;
+        Ok((answer.status(), answer.body_mut().with_config().limit(MAX_ANSWER).read_to_vec()?))
+    }
+
+    fn explain(&self, error: ureq::Error) -> anyhow::Error {
+        let Self { address, timeout } = self;
+        let kind = if let ureq::Error::Io(error) = &error { Some(error.kind()) } else { None };
+        match (error, kind) {
+            (_, Some(ErrorKind::ConnectionRefused)) => anyhow!(
+                "no daemon is running at {address}; start rti-server, or give its admin address \
+                 with --admin"
+            ),
+            (ureq::Error::Protocol(_), _)
+            | (_, Some(ErrorKind::ConnectionReset | ErrorKind::UnexpectedEof)) => anyhow!(
+                "{address} gave no HTTP answer; if that is the port for federates, use the \
+                 address that rti-server printed after \"admin\""
+            ),
+            (ureq::Error::Timeout(_), _) => anyhow!("{address} did not answer within {timeout} s"),
+            (error, _) => anyhow!(error).context(format!("cannot ask the daemon at {address}")),
+        }
+    }
+}
+
+/// Takes `HOST:PORT`, also as it is copied from a browser.
+fn parse_address(text: &str) -> anyhow::Result<Authority> {
+    const EXPECTED: &str = "expected HOST:PORT, such as 127.0.0.1:15180";
+    let bare = text.trim_start_matches("http://").trim_end_matches('/');
+    let address: Authority = bare.parse().context(EXPECTED)?;
+    ensure!(address.port().is_some() && !address.host().is_empty(), EXPECTED);
+    Ok(address)
+}
