@@ -1,0 +1,231 @@
+//! One federate's process, and the steps that the workloads have in common.
+
+use std::{collections::HashSet, time::Duration};
+
+use anyhow::{Result, bail, ensure};
+use federate_sdk::{
+    AttributeHandle, Callback, Delivery, FederationSpec, FomModule, InteractionClassHandle,
+    LogicalTime, ObjectClassHandle, ObjectInstanceHandle, ParameterHandle, ResignAction,
+};
+
+use crate::{
+    api::{Connection, call},
+    measurement::{Measurement, now},
+    options::{Options, Role},
+    payload::{Message, Payload},
+    tether::{Note, Tether},
+};
+
+/// The supervisor keeps the only deadline.
+const FOR_EVER: Duration = Duration::MAX;
+
+/// Plays `role`, and tells the supervisor how that went.
+pub fn run(options: &Options, role: &Role) -> Result<()> {
+    let tether = Tether::attach();
+    let fail = |error: anyhow::Error| tether.report(&Note::Failed(format!("{error:#}")));
+    // Blocking calls never yield, so for them the runtime does nothing.
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        match Federate::connect(options, role, &tether).await {
+            Ok(mut federate) => federate.take_part().await.or_else(fail),
+            Err(error) => fail(error),
+        }
+    })
+}
+
+pub struct Federate<'a> {
+    pub rti: Connection,
+    pub payload: Payload,
+    pub index: usize,
+    pub options: &'a Options,
+    pub tether: &'a Tether,
+    federation: &'a str,
+    discovered: HashSet<ObjectInstanceHandle>,
+}
+
+/// The object class `Entity` and its attribute.
+#[derive(Clone, Copy)]
+pub struct Entity {
+    pub class: ObjectClassHandle,
+    pub data: AttributeHandle,
+}
+
+/// An interaction class and its parameter.
+#[derive(Clone, Copy)]
+pub struct Interaction {
+    pub class: InteractionClassHandle,
+    pub data: ParameterHandle,
+}
+
+/// A callback that moves a workload on.
+#[derive(Debug)]
+pub enum Heard {
+    Message(Message),
+    Grant(f64),
+}
+
+impl<'a> Federate<'a> {
+    async fn connect(options: &'a Options, role: &'a Role, tether: &'a Tether) -> Result<Self> {
+        Ok(Self {
+            rti: options.api.connect(&options.rti).await?,
+            payload: Payload::new(options.size as usize, role.index, options.federates()),
+            index: role.index,
+            options,
+            tether,
+            federation: &role.federation,
+            discovered: HashSet::new(),
+        })
+    }
+
+    async fn take_part(&mut self) -> Result<()> {
+        if self.index == 0 {
+            let fom = FomModule::new("rti-bench.xml", include_str!("fom.xml"));
+            let spec = FederationSpec::new(self.federation).module(fom);
+            call!(self.rti, create_federation_execution(&spec))?;
+        }
+        self.tether.barrier()?;
+        let measurement = self.options.workload.run(self).await?;
+        self.check_nothing_is_left().await?;
+        self.tether.report(&Note::Measured(measurement))?;
+
+        call!(self.rti, resign_federation_execution(ResignAction::CancelThenDeleteThenDivest))?;
+        self.tether.barrier()?;
+        if self.index == 0 {
+            call!(self.rti, destroy_federation_execution(self.federation))?;
+        }
+        call!(self.rti, disconnect())?;
+        self.tether.barrier()
+    }
+
+    async fn check_nothing_is_left(&mut self) -> Result<()> {
+        self.meet("finished").await?;
+        while let Some(callback) = call!(self.rti, next_callback_within(Duration::ZERO))? {
+            if let Some(heard) = self.check(callback)? {
+                bail!("{heard:?} came after the end");
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs `pass` with a tenth of the count to warm up, and then times it with the whole count.
+    /// It returns this federate's share of the work.
+    pub async fn time(
+        &mut self,
+        mut pass: impl AsyncFnMut(&mut Self, u64) -> Result<u64>,
+    ) -> Result<Measurement> {
+        let count = self.options.count();
+        self.tether.barrier()?;
+        pass(self, (count / 10).max(1)).await?;
+        self.tether.barrier()?;
+        let start = now();
+        let work = pass(self, count).await?;
+        Ok(Measurement::since(start, work))
+    }
+
+    /// Has the federates take `step` one at a time, by number.
+    pub async fn in_turn(&mut self, step: impl AsyncFn(&mut Self) -> Result<()>) -> Result<()> {
+        for turn in 0..self.options.federates() {
+            if turn == self.index {
+                step(self).await?;
+            }
+            self.tether.barrier()?;
+        }
+        Ok(())
+    }
+
+    pub async fn join(&mut self) -> Result<()> {
+        let name = format!("f{}", self.index);
+        call!(self.rti, join_federation_execution(&name, "bench", self.federation))?;
+        Ok(())
+    }
+
+    /// Passes a synchronization point, which shows that the RTI has handled all earlier calls.
+    pub async fn synchronize(&mut self, label: &str) -> Result<()> {
+        call!(self.rti, synchronize(label, FOR_EVER))?;
+        Ok(())
+    }
+
+    /// Waits for every federate, and then synchronizes with them.
+    pub async fn meet(&mut self, label: &str) -> Result<()> {
+        self.tether.barrier()?;
+        self.synchronize(label).await
+    }
+
+    pub async fn entity(&mut self) -> Result<Entity> {
+        let class = call!(self.rti, get_object_class_handle("Entity"))?;
+        Ok(Entity { class, data: call!(self.rti, get_attribute_handle(class, "Data"))? })
+    }
+
+    pub async fn publish_entity(&mut self) -> Result<Entity> {
+        let entity = self.entity().await?;
+        call!(self.rti, publish_object_class_attributes(entity.class, [entity.data]))?;
+        Ok(entity)
+    }
+
+    pub async fn subscribe_entity(&mut self) -> Result<()> {
+        let Entity { class, data } = self.entity().await?;
+        Ok(call!(self.rti, subscribe_object_class_attributes(class, [data]))?)
+    }
+
+    pub async fn publish_interaction(&mut self, name: &str) -> Result<Interaction> {
+        let class = call!(self.rti, get_interaction_class_handle(name))?;
+        call!(self.rti, publish_interaction_class(class))?;
+        Ok(Interaction { class, data: call!(self.rti, get_parameter_handle(class, "Data"))? })
+    }
+
+    pub async fn subscribe_interaction(&mut self, name: &str) -> Result<()> {
+        let class = call!(self.rti, get_interaction_class_handle(name))?;
+        Ok(call!(self.rti, subscribe_interaction_class(class))?)
+    }
+
+    /// Makes every federate regulating, with a lookahead of 1, and constrained.
+    pub async fn enable_time(&mut self) -> Result<()> {
+        let at_zero = |time: LogicalTime| {
+            ensure!(time == 0, "time starts at {time} instead of 0");
+            Ok(())
+        };
+        self.in_turn(async |it| at_zero(call!(it.rti, become_regulating(1.0, FOR_EVER))?)).await?;
+        self.in_turn(async |it| at_zero(call!(it.rti, become_constrained(FOR_EVER))?)).await?;
+        self.meet("timed").await
+    }
+
+    /// Waits until this many objects have been discovered.
+    pub async fn discover(&mut self, objects: u64) -> Result<()> {
+        while (self.discovered.len() as u64) < objects {
+            let callback = call!(self.rti, next_callback())?;
+            if let Some(heard) = self.check(callback)? {
+                bail!("{heard:?} came before the discoveries");
+            }
+        }
+        Ok(())
+    }
+
+    pub async fn hear(&mut self) -> Result<Heard> {
+        loop {
+            let callback = call!(self.rti, next_callback())?;
+            if let Some(heard) = self.check(callback)? {
+                return Ok(heard);
+            }
+        }
+    }
+
+    /// Makes the checks that hold in every workload.
+    fn check(&mut self, callback: Callback) -> Result<Option<Heard>> {
+        let time = |delivery: Delivery| delivery.time().map(LogicalTime::as_f64);
+        Ok(match callback {
+            Callback::ReflectAttributeValues { values, delivery, .. } => {
+                Some(Heard::Message(self.payload.read(values.iter(), time(delivery))?))
+            }
+            Callback::ReceiveInteraction { values, delivery, .. } => {
+                Some(Heard::Message(self.payload.read(values.iter(), time(delivery))?))
+            }
+            Callback::TimeAdvanceGrant { time } => Some(Heard::Grant(time.as_f64())),
+            Callback::DiscoverObjectInstance { object, name, .. } => {
+                ensure!(self.discovered.insert(object), "{name} was discovered twice");
+                None
+            }
+            Callback::CallRefused { error } => return Err(error.into()),
+            Callback::ConnectionLost { reason } => bail!("connection lost: {reason}"),
+            _ => None,
+        })
+    }
+}

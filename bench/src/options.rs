@@ -1,0 +1,84 @@
+//! The command line.
+
+use clap::{CommandFactory, Parser, error::ErrorKind, value_parser};
+
+use crate::{api::Api, payload, workloads::Workload};
+
+/// Time a workload against a running RTI, check what it delivers, and print one line of JSON.
+#[derive(Parser)]
+#[command(version)]
+pub struct Options {
+    /// What the federates do
+    pub workload: Workload,
+    /// Where the RTI listens, as HOST:PORT
+    #[arg(long, value_name = "ADDRESS")]
+    pub rti: String,
+    /// How many federates, each a process [default: by workload]
+    #[arg(long, value_name = "N")]
+    federates: Option<usize>,
+    /// How many updates, round trips, steps, events or objects to time [default: by workload]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    count: Option<u32>,
+    /// The size of each message's value
+    #[arg(long, value_name = "BYTES", default_value_t = 64)]
+    #[arg(value_parser = value_parser!(u32).range(payload::SIZES))]
+    pub size: u32,
+    /// Which of the SDK's interfaces to call
+    #[arg(long, default_value = "blocking")]
+    pub api: Api,
+    /// Decides the paths of the tokens in `events`
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+    /// Fail if the run takes longer than this
+    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
+    #[arg(value_parser = value_parser!(u64).range(1..=3600))]
+    pub timeout: u64,
+    /// Also report the peak resident size of this process (Linux)
+    #[arg(long, value_name = "PID")]
+    pub server_pid: Option<u32>,
+    /// Text to repeat in the result
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+    pub label: String,
+    #[command(flatten)]
+    pub role: Option<Role>,
+}
+
+/// What the supervisor adds to the command line to make a process a federate.
+#[derive(clap::Args)]
+pub struct Role {
+    #[arg(long = "child-index", hide = true, required = false, requires = "federation")]
+    pub index: usize,
+    #[arg(long = "child-federation", hide = true, required = false, requires = "index")]
+    pub federation: String,
+}
+
+impl Role {
+    pub fn arguments(&self) -> [String; 2] {
+        [format!("--child-index={}", self.index), format!("--child-federation={}", self.federation)]
+    }
+}
+
+impl Options {
+    /// Exits with status 2 if the command line is wrong.
+    pub fn from_command_line() -> Self {
+        let options = Self::parse();
+        let allowed = options.workload.scale().allowed_federates;
+        if !allowed.contains(&options.federates()) {
+            let complaint = match allowed.into_inner() {
+                (least, most) if least == most => format!("must be {least}"),
+                (least, most) => format!("must be from {least} to {most}"),
+            };
+            let complaint = format!("--federates {complaint} for this workload");
+            Self::command().error(ErrorKind::ValueValidation, complaint).exit();
+        }
+        options
+    }
+
+    pub fn federates(&self) -> usize {
+        self.federates.unwrap_or(self.workload.scale().federates)
+    }
+
+    pub fn count(&self) -> u64 {
+        self.count.unwrap_or(self.workload.scale().count).into()
+    }
+}

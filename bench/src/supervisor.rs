@@ -1,0 +1,115 @@
+//! Starts the federates' processes, keeps their barriers, and ends them.
+
+use std::{
+    env,
+    io::{BufRead, BufReader, Write},
+    process::{self, Child, Command, Stdio},
+    sync::mpsc::{self, Receiver, Sender},
+    thread,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, bail};
+
+use crate::{
+    measurement::{Measurement, now},
+    options::{Options, Role},
+    tether::Note,
+};
+
+/// How long the federates get to resign and destroy the federation.
+const TIME_TO_LEAVE: Duration = Duration::from_secs(3);
+
+/// A federate's number and its note, or `None` once its pipe has closed.
+type News = (usize, Option<Note>);
+
+/// Dropping it kills the federates and waits for them.
+pub struct Supervisor {
+    children: Vec<Child>,
+    post: Sender<News>,
+    news: Receiver<News>,
+}
+
+impl Default for Supervisor {
+    fn default() -> Self {
+        let (post, news) = mpsc::channel();
+        Self { children: Vec::new(), post, news }
+    }
+}
+
+impl Supervisor {
+    /// Runs the workload, and returns each federate's measurement. They stay joined.
+    pub fn measure(&mut self, options: &Options) -> Result<Vec<Measurement>> {
+        let deadline = Instant::now() + Duration::from_secs(options.timeout);
+        // A failed run leaves its federation behind, and in a container process ids repeat.
+        let federation = format!("Bench-{}-{}", process::id(), now().as_micros());
+        for index in 0..options.federates() {
+            self.start(&Role { index, federation: federation.clone() })
+                .with_context(|| format!("cannot start federate {index}"))?;
+        }
+        loop {
+            let measurements = self.gather(deadline)?;
+            if let Some(measurements) = measurements.into_iter().collect() {
+                return Ok(measurements);
+            }
+            self.release();
+        }
+    }
+
+    /// Has the federates resign, and then destroy the federation.
+    pub fn dismiss(&mut self) -> Result<()> {
+        let deadline = Instant::now() + TIME_TO_LEAVE;
+        for _stage in ["resign", "destroy"] {
+            self.release();
+            self.gather(deadline)?;
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, role: &Role) -> Result<()> {
+        let mut child = Command::new(env::current_exe()?)
+            .args(role.arguments())
+            .args(env::args_os().skip(1))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()?;
+        let output = BufReader::new(child.stdout.take().expect("it is piped"));
+        self.children.push(child);
+        let (index, post) = (role.index, self.post.clone());
+        thread::Builder::new().spawn(move || {
+            let notes = output.lines().map_while(|line| serde_json::from_str(&line.ok()?).ok());
+            notes.map(Some).chain([None]).try_for_each(|note| post.send((index, note)).ok())
+        })?;
+        Ok(())
+    }
+
+    /// Waits for a note from every federate, and returns the measurements in them.
+    fn gather(&self, deadline: Instant) -> Result<Vec<Option<Measurement>>> {
+        let mut measurements = Vec::from_iter(self.children.iter().map(|_| None));
+        for _ in &self.children {
+            match self.news.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+                Ok((_, Some(Note::AtBarrier))) => {}
+                Ok((index, Some(Note::Measured(it)))) => measurements[index] = Some(it),
+                Ok((index, Some(Note::Failed(error)))) => bail!("federate {index}: {error}"),
+                Ok((index, None)) => bail!("federate {index} died"),
+                Err(_) => bail!("timeout"),
+            }
+        }
+        Ok(measurements)
+    }
+
+    fn release(&mut self) {
+        for input in self.children.iter_mut().filter_map(|child| child.stdin.as_mut()) {
+            // If the federate has died, that news is on its way.
+            let _ = writeln!(input);
+        }
+    }
+}
+
+impl Drop for Supervisor {
+    fn drop(&mut self) {
+        // These fail only for a process that has gone already.
+        self.children.iter_mut().for_each(|child| drop(child.kill()));
+        self.children.iter_mut().for_each(|child| drop(child.wait()));
+    }
+}

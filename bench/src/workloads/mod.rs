@@ -1,0 +1,64 @@
+//! The workloads. Each file has what a federate does in one of them, and the checks it makes.
+
+mod events;
+mod latejoin;
+mod lockstep;
+mod pingpong;
+mod sequence;
+mod updates;
+
+use std::ops::RangeInclusive;
+
+use anyhow::Result;
+
+use crate::{federate::Federate, measurement::Measurement};
+
+#[derive(Clone, Copy, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Workload {
+    /// One federate streams updates to another
+    Updates,
+    /// One federate streams updates to many
+    Fanout,
+    /// Round trips of an interaction, one at a time
+    Pingpong,
+    /// Time steps in which every federate updates all the others
+    Lockstep,
+    /// Sparse timestamped events, with next-message requests
+    Events,
+    /// One federate registers many objects, and a latecomer discovers them
+    Latejoin,
+}
+
+/// A workload's defaults and limits.
+pub struct Scale {
+    pub federates: usize,
+    pub allowed_federates: RangeInclusive<usize>,
+    pub count: u32,
+}
+
+impl Workload {
+    pub fn scale(self) -> Scale {
+        let (federates, allowed_federates, count) = match self {
+            Self::Updates => (2, 2..=2, 500_000),
+            Self::Fanout => (9, 2..=64, 100_000),
+            Self::Pingpong => (2, 2..=2, 20_000),
+            Self::Lockstep => (2, 2..=64, 2_000),
+            // The FOM has an event class for each of eight federates.
+            Self::Events => (8, 2..=8, 2_000),
+            Self::Latejoin => (2, 2..=2, 100_000),
+        };
+        Scale { federates, allowed_federates, count }
+    }
+
+    /// Joins the federation and does this federate's part.
+    pub async fn run(self, federate: &mut Federate<'_>) -> Result<Measurement> {
+        match self {
+            Self::Updates | Self::Fanout => updates::run(federate).await,
+            Self::Pingpong => pingpong::run(federate).await,
+            Self::Lockstep => lockstep::run(federate).await,
+            Self::Events => events::run(federate).await,
+            Self::Latejoin => latejoin::run(federate).await,
+        }
+    }
+}
