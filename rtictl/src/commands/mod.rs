@@ -1,5 +1,6 @@
 //! The commands, one to a file.
 
+mod demo;
 mod federates;
 mod federations;
 mod fom_check;
@@ -12,6 +13,8 @@ use crate::{admin::Admin, output::Output};
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Run an air-traffic exercise on an RTI of its own, and check the result
+    Demo(demo::Args),
     /// List the running federations
     Federations,
     /// List a federation's members, and where each stands in logical time
@@ -30,6 +33,7 @@ pub enum FomCommand {
 impl Command {
     pub fn run(self, admin: &Admin, output: Output) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Demo(args) => demo::run(&args, output),
             Self::Federations => federations::run(admin, output),
             Self::Federates(args) => federates::run(&args, admin, output),
             Self::Fom(FomCommand::Check(args)) => fom_check::run(&args, output),

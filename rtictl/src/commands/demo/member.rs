@@ -1,0 +1,180 @@
+//! A federate of the exercise, which sends and hears in the exercise's terms.
+
+use std::collections::HashMap;
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use federate_sdk::{blocking::Federate, *};
+
+use super::airspace::{Call, FLIGHTS, Flight, Motion, Report, Seconds, Traffic};
+use super::model::{Model, NamedValues};
+
+pub const FEDERATION: &str = "AirTraffic";
+pub const RADAR: &str = "radar";
+pub const OBSERVER: &str = "observer";
+
+/// How long a federate waits for the others.
+pub const PATIENCE: Duration = Duration::from_secs(8);
+
+/// A federation that is ready to be joined.
+#[derive(Clone, Copy)]
+pub struct Exercise<'a> {
+    pub address: SocketAddr,
+    pub model: &'a dyn Model,
+}
+
+/// The names of all the federates.
+pub fn roster() -> impl Iterator<Item = &'static str> {
+    FLIGHTS.iter().map(|flight| flight.callsign).chain([RADAR, OBSERVER])
+}
+
+pub struct Member<'a> {
+    pub federate: Federate,
+    model: &'a dyn Model,
+    aircraft: ObjectClassHandle,
+    motion: AttributeHandle,
+    call: InteractionClassHandle,
+    text: ParameterHandle,
+    discovered: HashMap<ObjectInstanceHandle, &'static Flight>,
+    /// The latest timestamp heard.
+    latest: Seconds,
+}
+
+impl<'a> Member<'a> {
+    /// Joins, and becomes time-constrained.
+    pub fn join(exercise: Exercise<'a>, name: &str, federate_type: &str) -> Result<Self> {
+        let Exercise { address, model } = exercise;
+        let mut federate = Federate::connect(address)?;
+        federate.join_federation_execution(name, federate_type, FEDERATION)?;
+        federate.become_constrained(PATIENCE)?;
+        let names = model.names();
+        let aircraft = federate.get_object_class_handle(names.aircraft)?;
+        let motion = federate.get_attribute_handle(aircraft, names.motion)?;
+        let call = federate.get_interaction_class_handle(names.call)?;
+        let text = federate.get_parameter_handle(call, names.text)?;
+        let discovered = HashMap::new();
+        Ok(Self { federate, model, aircraft, motion, call, text, discovered, latest: 0 })
+    }
+
+    pub fn subscribe_reports(&mut self) -> Result<()> {
+        Ok(self.federate.subscribe_object_class_attributes(self.aircraft, [self.motion])?)
+    }
+
+    pub fn subscribe_calls(&mut self) -> Result<()> {
+        Ok(self.federate.subscribe_interaction_class(self.call)?)
+    }
+
+    /// Publishes calls in timestamp order, which the RPR FOM does not give them by itself.
+    pub fn publish_calls(&mut self) -> Result<()> {
+        self.federate.publish_interaction_class(self.call)?;
+        Ok(self.federate.change_interaction_order_type(self.call, OrderType::TimeStamp)?)
+    }
+
+    /// Registers the flight's object, named by its callsign and reported in timestamp order.
+    pub fn register(&mut self, flight: &Flight) -> Result<ObjectInstanceHandle> {
+        let Self { aircraft, motion, .. } = *self;
+        let attributes = self.identity(flight)?.handles().chain([motion]).collect::<HandleSet<_>>();
+        let federate = &mut self.federate;
+        federate.publish_object_class_attributes(aircraft, attributes)?;
+        federate.change_default_attribute_order_type(aircraft, [motion], OrderType::TimeStamp)?;
+        federate.reserve_object_instance_name(flight.callsign)?;
+        Ok(federate.register_object_instance_with_name(aircraft, flight.callsign)?)
+    }
+
+    /// Sends the attributes that never change, if the model has any.
+    pub fn introduce(&mut self, object: ObjectInstanceHandle, flight: &Flight) -> Result<()> {
+        let identity = self.identity(flight)?;
+        if !identity.is_empty() {
+            self.federate.update_attribute_values(object, identity, "")?;
+        }
+        Ok(())
+    }
+
+    fn identity(&mut self, flight: &Flight) -> Result<AttributeValues> {
+        let values = self.model.identity(flight);
+        resolve(values, |name| self.federate.get_attribute_handle(self.aircraft, name))
+            .map(Values::from)
+    }
+
+    /// Waits until everybody has joined and made its declarations.
+    pub fn start(&mut self) -> Result<()> {
+        self.federate.wait_for_federates(roster(), PATIENCE)?;
+        self.federate.synchronize("start", PATIENCE)?;
+        Ok(())
+    }
+
+    /// Resigns once everybody is done. Sooner, an aircraft's removal could overtake its reports.
+    pub fn finish(mut self) -> Result<()> {
+        self.federate.synchronize("finish", PATIENCE)?;
+        Ok(self.federate.resign_federation_execution(ResignAction::DeleteObjects)?)
+    }
+
+    pub fn report(
+        &mut self,
+        object: ObjectInstanceHandle,
+        motion: Motion,
+        time: Seconds,
+    ) -> Result<()> {
+        let values = [(self.motion, self.model.encode_motion(motion))];
+        self.federate.update_attribute_values_with_time(object, values, "", f64::from(time))?;
+        Ok(())
+    }
+
+    pub fn say(&mut self, call: Call) -> Result<()> {
+        let addressing = self.model.addressing(call.flight);
+        let mut values =
+            resolve(addressing, |name| self.federate.get_parameter_handle(self.call, name))?;
+        values.push((self.text, self.model.encode_text(&call.to_string())));
+        self.federate.send_interaction_with_time(self.call, values, "", f64::from(call.time))?;
+        Ok(())
+    }
+
+    /// The messages that have come since the last time of asking.
+    pub fn heard(&mut self) -> Result<Traffic> {
+        let mut traffic = Traffic::default();
+        for callback in self.federate.pending_callbacks()? {
+            match callback {
+                Callback::DiscoverObjectInstance { object, name, .. } => {
+                    let flight = Flight::named(&name).context("an object is no known flight")?;
+                    self.discovered.insert(object, flight);
+                }
+                Callback::ReflectAttributeValues { object, values, delivery, .. } => {
+                    let position =
+                        values.get(self.motion).and_then(|v| self.model.decode_position(v));
+                    traffic.reports.push(Report {
+                        time: self.time_of(&delivery)?,
+                        flight: self.discovered.get(&object).context("a report is of no flight")?,
+                        position: position.context("a report cannot be decoded")?,
+                    });
+                }
+                Callback::ReceiveInteraction { values, delivery, .. } => {
+                    let time = self.time_of(&delivery)?;
+                    let text = values.get(self.text).and_then(|v| self.model.decode_text(v));
+                    let call = text.and_then(|text| Call::parse(time, text));
+                    traffic.calls.push(call.context("a call cannot be decoded")?);
+                }
+                Callback::CallRefused { error } => return Err(error.into()),
+                _ => {}
+            }
+        }
+        Ok(traffic)
+    }
+
+    fn time_of(&mut self, delivery: &Delivery) -> Result<Seconds> {
+        let timestamp = (delivery.timestamp)
+            .filter(|timestamp| timestamp.received_order == OrderType::TimeStamp)
+            .context("a message came in receive order")?;
+        let (time, latest) = (timestamp.time.as_f64() as Seconds, self.latest);
+        ensure!(time >= latest, "a message for time {time} came after one for time {latest}");
+        self.latest = time;
+        Ok(time)
+    }
+}
+
+fn resolve<H>(
+    values: NamedValues,
+    mut handle: impl FnMut(&str) -> federate_sdk::Result<H>,
+) -> Result<Vec<(H, Vec<u8>)>> {
+    values.into_iter().map(|(name, value)| Ok((handle(name)?, value))).collect()
+}

@@ -1,0 +1,58 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<objectModel xmlns="http://standards.ieee.org/IEEE1516-2025">
+  <modelIdentification>
+    <name>Air traffic</name>
+    <type>FOM</type>
+  </modelIdentification>
+  <objects>
+    <objectClass>
+      <name>HLAobjectRoot</name>
+      <objectClass>
+        <name>Aircraft</name>
+        <sharing>PublishSubscribe</sharing>
+        <semantics>A flight. The object's name is its callsign.</semantics>
+        <attribute>
+          <name>Position</name>
+          <dataType>EastNorthUp</dataType>
+          <transportation>HLAreliable</transportation>
+          <order>TimeStamp</order>
+        </attribute>
+      </objectClass>
+    </objectClass>
+  </objects>
+  <interactions>
+    <interactionClass>
+      <name>HLAinteractionRoot</name>
+      <interactionClass>
+        <name>RadioCall</name>
+        <sharing>PublishSubscribe</sharing>
+        <transportation>HLAreliable</transportation>
+        <order>TimeStamp</order>
+        <parameter>
+          <name>Words</name>
+          <dataType>HLAASCIIstring</dataType>
+          <semantics>A callsign, a comma and a phrase.</semantics>
+        </parameter>
+      </interactionClass>
+    </interactionClass>
+  </interactions>
+  <dataTypes>
+    <simpleDataTypes>
+      <simpleData>
+        <name>Metres</name>
+        <representation>HLAfloat64BE</representation>
+        <units>m</units>
+      </simpleData>
+    </simpleDataTypes>
+    <fixedRecordDataTypes>
+      <fixedRecordData>
+        <name>EastNorthUp</name>
+        <encoding>HLAfixedRecord</encoding>
+        <semantics>Measured from the radar.</semantics>
+        <field><name>East</name><dataType>Metres</dataType></field>
+        <field><name>North</name><dataType>Metres</dataType></field>
+        <field><name>Up</name><dataType>Metres</dataType></field>
+      </fixedRecordData>
+    </fixedRecordDataTypes>
+  </dataTypes>
+</objectModel>

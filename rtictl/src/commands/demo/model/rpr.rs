@@ -1,0 +1,162 @@
+//! The RPR FOM 2.0: flights are `Aircraft`, and calls are `Comment`s.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use fom::omt::DatatypeKind;
+use fom::{Fom, Module};
+
+use super::*;
+
+/// The dead-reckoning algorithm `DRM_FPW`: fixed orientation, constant velocity, world frame.
+const DRM_FPW: u8 = 2;
+/// The fields of its alternative in `Spatial`. RPR FOM 3 has others.
+const SPATIAL_FIELDS: [&str; 4] = ["WorldLocation", "IsFrozen", "Orientation", "VelocityVector"];
+/// The datum identifier `Description`.
+const DESCRIPTION: u32 = 11_300;
+
+pub struct Rpr(Vec<FomModule>);
+
+impl Rpr {
+    /// Reads the XML files in `folder`, which must add up to the RPR FOM 2.0.
+    pub fn read(folder: &Path) -> Result<Self> {
+        let mut paths = Vec::new();
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            // Archives made on macOS hold a hidden twin of each file.
+            let name = entry.file_name().to_string_lossy().to_lowercase();
+            if name.ends_with(".xml") && !name.starts_with('.') {
+                paths.push(entry.path());
+            }
+        }
+        ensure!(!paths.is_empty(), "it holds no .xml file");
+        paths.sort();
+
+        let parsed: Vec<_> = paths.iter().map(Module::read).collect::<Result<_, _>>()?;
+        let fom = Fom::merge(&parsed, None)?;
+        let spatial = fom.model().datatypes.get("SpatialFPStruct");
+        let spatial = spatial.context("its modules do not define the datatype SpatialFPStruct")?;
+        ensure!(
+            matches!(&spatial.kind, DatatypeKind::FixedRecord(record)
+                if record.fields.keys().eq(SPATIAL_FIELDS)),
+            "its SpatialFPStruct has the fields of another version"
+        );
+        let rpr = Self(paths.iter().map(federate_sdk::read_module).collect::<Result<_, _>>()?);
+        fom.fdd().object_class_handle(rpr.names().aircraft)?;
+        fom.fdd().interaction_class_handle(rpr.names().call)?;
+        Ok(rpr)
+    }
+}
+
+impl Model for Rpr {
+    fn title(&self) -> String {
+        "the RPR FOM 2.0".into()
+    }
+
+    fn modules(&self) -> Vec<FomModule> {
+        self.0.clone()
+    }
+
+    fn names(&self) -> Names {
+        Names {
+            aircraft: "BaseEntity.PhysicalEntity.Platform.Aircraft",
+            motion: "Spatial",
+            call: "Comment",
+            text: "VariableDatumSet",
+        }
+    }
+
+    fn encode_motion(&self, Motion { position, velocity }: Motion) -> Vec<u8> {
+        let singles = |vector: Vector| vector.map(|value| (value as f32).to_be_bytes()).concat();
+        [
+            // The discriminant, padded to the boundary of the doubles that follow.
+            &[DRM_FPW, 0, 0, 0, 0, 0, 0, 0][..],
+            &geocentric::position(position).map(f64::to_be_bytes).concat(),
+            // `IsFrozen` is false, and padded to the boundary of the singles.
+            &[0; 4],
+            &singles(geocentric::orientation(velocity)),
+            &singles(geocentric::direction(velocity)),
+        ]
+        .concat()
+    }
+
+    fn decode_position(&self, bytes: &[u8]) -> Option<Vector> {
+        let ([DRM_FPW, ..], alternative) = bytes.split_first_chunk::<8>()? else { return None };
+        decode_vector(alternative).map(geocentric::local_position)
+    }
+
+    /// An array of one datum, whose value is an array of 64-bit words. So both counts are padded.
+    fn encode_text(&self, text: &str) -> Vec<u8> {
+        let (bits, words) = (8 * text.len() as u32, text.len().div_ceil(8) as u32);
+        let mut bytes = [1, 0, DESCRIPTION, bits, words, 0].map(u32::to_be_bytes).concat();
+        bytes.extend(text.as_bytes());
+        bytes.resize(bytes.len().next_multiple_of(8), 0);
+        bytes
+    }
+
+    fn decode_text<'a>(&self, bytes: &'a [u8]) -> Option<&'a str> {
+        let bits = u32::from_be_bytes(*bytes.get(12..)?.first_chunk()?);
+        str::from_utf8(bytes.get(24..)?.get(..bits as usize / 8)?).ok()
+    }
+
+    fn identity(&self, flight: &Flight) -> NamedValues {
+        const ASCII: u8 = 1;
+        // Kind "platform" and domain "air", with nothing more said.
+        const AIR_PLATFORM: [u8; 8] = [1, 2, 0, 0, 0, 0, 0, 0];
+        let mut marking = [&[ASCII], flight.callsign.as_bytes()].concat();
+        marking.resize(12, 0);
+        vec![
+            ("EntityType", AIR_PLATFORM.into()),
+            ("EntityIdentifier", entity_identifier(flight.number)),
+            ("Marking", marking),
+        ]
+    }
+
+    fn addressing(&self, flight: &Flight) -> NamedValues {
+        const RADAR: u8 = 100;
+        vec![
+            ("OriginatingEntity", entity_identifier(RADAR)),
+            ("ReceivingEntity", entity_identifier(flight.number)),
+        ]
+    }
+}
+
+/// Site, application and entity. Each federate is an application with one entity.
+fn entity_identifier(application: u8) -> Vec<u8> {
+    [1, application.into(), 1].map(u16::to_be_bytes).concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The geocentric position and velocity are from PROJ's `topocentric` conversion.
+    #[test]
+    fn spatial_has_the_layout_and_the_frame_of_the_fom() {
+        let position = [32_750.0, -28_250.0, 9_000.0];
+        let bytes =
+            Rpr(Vec::new()).encode_motion(Motion { position, velocity: [-110.0, 170.0, 10.0] });
+        assert_eq!((bytes.len(), &bytes[..8]), (60, &[2, 0, 0, 0, 0, 0, 0, 0][..]));
+        assert_eq!(bytes[32..36], [0; 4]);
+
+        let doubles = bytes[8..32].as_chunks().0.iter().map(|&bytes| f64::from_be_bytes(bytes));
+        let singles =
+            bytes[36..].as_chunks().0.iter().map(|&bytes| f32::from_be_bytes(bytes).into());
+        let expected = [
+            [3_944_828.864_613, 378_002.904_883, 4_992_503.005_587],
+            [-2.343_662, -0.588_521, 2.727_774],
+            [-117.731_744, -120.720_375, 112.542_558],
+        ];
+        for (value, expected) in doubles.chain(singles).zip(expected.concat()) {
+            assert!((value - expected).abs() < 1e-5, "{value} is not {expected}");
+        }
+    }
+
+    #[test]
+    fn text_is_one_datum_of_whole_words() {
+        let expected =
+            b"\0\0\0\x01\0\0\0\0\0\0\x2c\x24\0\0\0\x48\0\0\0\x02\0\0\0\0good day.\0\0\0\0\0\0\0";
+        assert_eq!(Rpr(Vec::new()).encode_text("good day."), expected);
+    }
+}
