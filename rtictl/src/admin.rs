@@ -8,6 +8,8 @@ use ureq::http::uri::Authority;
 
 use crate::text::Printable;
 
+const HEADING: &str = "For commands that ask a daemon";
+
 /// The largest answer that is read.
 const MAX_ANSWER: u64 = 256 << 20;
 
@@ -15,10 +17,12 @@ const MAX_ANSWER: u64 = 256 << 20;
 #[derive(clap::Args)]
 pub struct Admin {
     /// The daemon's admin address
+    #[arg(help_heading = HEADING)]
     #[arg(long = "admin", global = true, env = "PARTITA_ADMIN", value_name = "ADDR")]
     #[arg(default_value = "127.0.0.1:15180", value_parser = parse_address)]
     address: Authority,
     /// How long to wait for the daemon's answer
+    #[arg(help_heading = HEADING)]
     #[arg(long, global = true, value_name = "SECONDS", default_value_t = 10)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     timeout: u32,
