@@ -13,6 +13,7 @@ use rti_protocol::{
     wire::{self, Control, FederateCodec, FromFederate, Intake, Mode, WireError},
     *,
 };
+use tokio::io::AsyncWriteExt;
 use tokio_util::{codec::Decoder, io::poll_read_buf};
 use uuid::Uuid;
 
@@ -163,6 +164,14 @@ impl Connection {
     /// Ends the session, and tries to tell the federate why.
     pub async fn close(mut self, reason: String) {
         wire::put_callback(&Callback::ConnectionLost { reason }, &mut self.output.tail);
-        let _ = tokio::time::timeout(FAREWELL, poll_fn(|cx| self.poll_write(cx))).await;
+        // Closing a socket with unread input resets it, and a reset can discard the reason. So
+        // this reads until the federate has closed its side too.
+        let farewell = async {
+            poll_fn(|cx| self.poll_write(cx)).await;
+            let mut stream = self.stream.io();
+            stream.shutdown().await?;
+            tokio::io::copy(&mut stream, &mut tokio::io::sink()).await
+        };
+        let _ = tokio::time::timeout(FAREWELL, farewell).await;
     }
 }
