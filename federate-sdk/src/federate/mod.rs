@@ -29,7 +29,7 @@ mod send;
 mod wait;
 
 use std::{
-    io,
+    fmt, io,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -51,7 +51,6 @@ use crate::{
 ///
 /// Dropping a federate resigns it with [`ResignAction::CancelThenDeleteThenDivest`] and waits for
 /// the RTI to confirm, for five seconds at most. During a panic it counts as lost instead.
-#[derive(Debug)]
 pub struct Federate {
     client: Client,
     link: Link,
@@ -78,7 +77,7 @@ impl Deadline {
         self.at.is_some_and(|at| Instant::now() >= at)
     }
 
-    fn missed(self, what: impl std::fmt::Display) -> Error {
+    fn missed(self, what: impl fmt::Display) -> Error {
         Error::TimedOut(format!("waited {:?} for {what}", self.timeout))
     }
 }
@@ -202,6 +201,16 @@ impl Federate {
             return Err(Error::CallNotAllowedFromWithinCallback(cause));
         }
         Ok(())
+    }
+}
+
+// Derived, it would print the whole object model and every buffer.
+impl fmt::Debug for Federate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Federate")
+            .field("connected", &self.client.is_open())
+            .field("joined_as", &self.membership().map(|membership| &membership.name))
+            .finish_non_exhaustive()
     }
 }
 
