@@ -1,9 +1,45 @@
 //! Partita's scenarios: one module for each service group, in one binary to keep link time low.
 
+mod declarations;
+mod departures;
+mod deployment;
+mod executions;
+mod flow;
+mod harness;
+mod lookups;
+mod modules;
+mod names;
+mod objects;
+mod sdk;
+mod synchronization;
 mod time;
+mod traffic;
+mod wire;
 
 /// What every scenario uses.
 mod prelude {
-    pub use federate_sdk::{Error::*, ResignAction::*, *};
+    pub use federate_sdk::{Callback::*, Error::*, OrderType::*, ResignAction::*, *};
     pub use rti_tests::*;
+
+    pub const PRIVILEGE: &str = "HLAprivilegeToDeleteObject";
+    pub const VEHICLE: &str = "Vehicle";
+    pub const AIRCRAFT: &str = "Vehicle.Aircraft";
+    pub const GLIDER: &str = "Vehicle.Aircraft.Glider";
+
+    /// Has `owner` register a vehicle that `watcher` discovers, with all its attributes.
+    pub fn watched_vehicle(
+        owner: &mut Actor,
+        watcher: &mut Actor,
+    ) -> Outcome<ObjectInstanceHandle> {
+        owner.publish(VEHICLE, ["Position", "Callsign", "Glint"])?;
+        watcher.subscribe(VEHICLE, ["Position", "Callsign", "Glint"])?;
+        let vehicle = owner.register(VEHICLE)?;
+        watcher.hears([discovery(vehicle, VEHICLE)]);
+        Ok(vehicle)
+    }
+
+    /// How many objects exist, as an operator sees it.
+    pub fn object_count(rti: &Rti) -> usize {
+        block_on(rti.server().directory().federations()).iter().map(|status| status.objects).sum()
+    }
 }

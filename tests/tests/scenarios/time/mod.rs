@@ -1,6 +1,13 @@
 //! Time management.
 
+mod deletion;
+mod delivery;
+mod enabling;
 mod grants;
+mod lookahead;
+mod random;
+mod representation;
+mod retraction;
 
 use crate::prelude::*;
 
@@ -19,4 +26,10 @@ fn sender_and_receiver(federation: Federation<'_>, lookahead: i32) -> Outcome<[A
 
 fn time(time: impl Into<LogicalTime>) -> Option<LogicalTime> {
     Some(time.into())
+}
+
+/// Sends a message that must go in timestamp order.
+#[track_caller]
+fn retractable(sent: Result<Option<MessageRetractionHandle>>) -> MessageRetractionHandle {
+    sent.expect("the message is sent").expect("it goes in timestamp order")
 }
