@@ -28,7 +28,7 @@
 //!
 //! # Calls
 //!
-//! Updates, interactions, deletions, unnamed registrations and requests to advance do not wait for
+//! Updates, interactions, deletions, unnamed registrations, region changes and requests to advance do not wait for
 //! the RTI. The SDK checks them by the RTI's own rules, so they still fail at once. They wait only
 //! when a receiver has fallen behind. All other calls have taken effect when they return.
 //!
@@ -44,7 +44,8 @@
 //! stay queued, in order.
 
 pub mod blocking;
-mod client;
+#[doc(hidden)]
+pub mod client;
 #[cfg(feature = "embedded")]
 mod embedded;
 mod federate;
@@ -58,12 +59,14 @@ pub use federate::{Callbacks, Federate};
 pub use handler::Handler;
 pub use link::Address;
 pub use rti_protocol::{
-    AttributeHandle, AttributeHandleSet, AttributeValues, Callback, Delivery, DimensionHandle,
-    DimensionHandleSet, Error, Fdd, FederateHandle, FederateHandleSet,
-    FederationExecutionInformation, FederationExecutionMemberInformation, FomModule, HandleSet,
-    InteractionClassHandle, LogicalTime, LogicalTimeInterval, Membership, MessageRetractionHandle,
-    ObjectClassHandle, ObjectInstanceHandle, OrderType, ParameterHandle, ParameterValues,
-    ResignAction, Result, SynchronizationPointFailureReason, Tag, TimeType, Timestamp,
-    TransportationTypeHandle, Values,
+    AttributeHandle, AttributeHandleSet, AttributeRegions, AttributeValues, Callback, Delivery,
+    DimensionHandle, DimensionHandleSet, Error, Extent, Fdd, FederateHandle, FederateHandleSet,
+    FederateRestoreStatus, FederationExecutionInformation, FederationExecutionMemberInformation,
+    FomModule, HandleSet, InteractionClassHandle, InteractionClassHandleSet, Key, LogicalTime,
+    LogicalTimeInterval, Membership, MessageRetractionHandle, ObjectClassHandle,
+    ObjectInstanceHandle, OrderType, ParameterHandle, ParameterValues, RangeBounds, RegionHandle,
+    RegionHandleSet, ResignAction, RestoreFailureReason, RestoreStatus, Result, SaveFailureReason,
+    SaveStatus, ServiceGroup, SynchronizationPointFailureReason, Tag, TimeType, Timestamp,
+    TransportationTypeHandle, Values, wire::MAX_PAYLOAD,
 };
 pub use spec::{FederationSpec, read_module};

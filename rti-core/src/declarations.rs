@@ -1,139 +1,113 @@
-//! What each member publishes, and who subscribes to each class.
+//! What each member publishes and subscribes to, and the regions it has to do that with.
 
-use rti_protocol::{rules::Publications, *};
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use std::{collections::BTreeMap, sync::Arc};
 
-use crate::ByFederate;
+use rti_protocol::{
+    rules::{ByAttribute, Publications, Regions},
+    *,
+};
+use serde::{Deserialize, Serialize};
 
-/// Subscribers to a class or its ancestors, each with the nearest class it subscribes to.
-pub type Audience<Class> = SmallVec<[(FederateHandle, Class); 16]>;
+use crate::{ByFederate, subscriptions::Subscriptions};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Declarations {
-    publications: ByFederate<Publications>,
+    members: ByFederate<Declared>,
     /// A subscription is never empty: a class is subscribed to exactly when it has an entry.
-    object_subscribers: FxHashMap<ObjectClassHandle, ByFederate<AttributeHandleSet>>,
-    interaction_subscribers: FxHashMap<InteractionClassHandle, ByFederate<()>>,
+    pub objects: Subscriptions<ObjectClassHandle, ByAttribute<Interest>>,
+    pub interactions: Subscriptions<InteractionClassHandle, Interest>,
+    /// By the class of the target. Each interaction class has whether it is wanted universally.
+    pub directed: Subscriptions<ObjectClassHandle, BTreeMap<InteractionClassHandle, bool>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Declared {
+    pub publications: Publications,
+    pub regions: Regions,
+}
+
+/// How something is subscribed to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Interest {
+    /// Whether publishers are advised of it.
+    pub active: bool,
+    pub rate: Rate,
+}
+
+/// How often a subscriber wants best-effort updates. Faster rates compare as greater.
+#[derive(Clone, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+pub enum Rate {
+    Limited { hertz: f64, name: Arc<str> },
+    Full,
+}
+
+impl Rate {
+    pub fn named(fdd: &Fdd, name: &str) -> Result<Self> {
+        Ok(rules::update_rate(fdd, name)?
+            .map_or(Self::Full, |hertz| Self::Limited { hertz, name: name.into() }))
+    }
+
+    pub fn faster<'a>(&'a self, other: &'a Self) -> &'a Self {
+        if other > self { other } else { self }
+    }
 }
 
 impl Declarations {
     pub fn joined(&mut self, federate: FederateHandle) {
-        self.publications.insert(federate, Publications::default());
+        let declared =
+            Declared { publications: Publications::default(), regions: Regions::new(federate) };
+        self.members.insert(federate, declared);
     }
 
     pub fn left(&mut self, federate: FederateHandle) {
-        self.publications.shift_remove(&federate);
-        for subscribers in self.object_subscribers.values_mut() {
-            subscribers.shift_remove(&federate);
-        }
-        for subscribers in self.interaction_subscribers.values_mut() {
-            subscribers.shift_remove(&federate);
-        }
+        self.members.shift_remove(&federate);
     }
 
-    pub fn publications(&self, federate: FederateHandle) -> &Publications {
-        &self.publications[&federate]
+    pub fn unsubscribe_all(&mut self, federate: FederateHandle) {
+        self.objects.left(federate);
+        self.interactions.left(federate);
+        self.directed.left(federate);
     }
 
-    pub fn publications_mut(&mut self, federate: FederateHandle) -> &mut Publications {
-        &mut self.publications[&federate]
-    }
-
-    /// The attributes that `federate` subscribes to at exactly `class`.
-    pub fn subscription(
-        &self,
-        federate: FederateHandle,
-        class: ObjectClassHandle,
-    ) -> Option<&AttributeHandleSet> {
-        self.object_subscribers.get(&class)?.get(&federate)
-    }
-
-    pub fn change_subscription(
-        &mut self,
-        federate: FederateHandle,
-        class: ObjectClassHandle,
-        change: impl FnOnce(&AttributeHandleSet) -> AttributeHandleSet,
-    ) {
-        let attributes = change(&self.subscription(federate, class).cloned().unwrap_or_default());
-        let subscribers = self.object_subscribers.entry(class).or_default();
-        if attributes.is_empty() {
-            subscribers.shift_remove(&federate);
-        } else {
-            subscribers.insert(federate, attributes);
-        }
-    }
-
-    pub fn subscribe_interaction(
-        &mut self,
-        federate: FederateHandle,
-        class: InteractionClassHandle,
-    ) {
-        self.interaction_subscribers.entry(class).or_default().insert(federate, ());
-    }
-
-    pub fn unsubscribe_interaction(
-        &mut self,
-        federate: FederateHandle,
-        class: InteractionClassHandle,
-    ) {
-        self.interaction_subscribers.entry(class).or_default().shift_remove(&federate);
-    }
-
-    /// The class that `federate` would discover an object of `class` as, and its subscription there.
+    /// The class that `federate` would discover an object of `class` as.
     pub fn discovery_class(
         &self,
         fdd: &Fdd,
         federate: FederateHandle,
         class: ObjectClassHandle,
-    ) -> Option<(ObjectClassHandle, &AttributeHandleSet)> {
-        fdd.object_class_ancestry(class)
-            .find_map(|class| Some((class, self.subscription(federate, class)?)))
+    ) -> Option<ObjectClassHandle> {
+        fdd.object_class_ancestry(class).find(|&class| self.objects.is_subscribed(federate, class))
     }
 
-    /// The class that `federate` would receive an interaction of `class` as.
-    pub fn received_class(
-        &self,
+    /// Gives the subscriptions with `region` its committed ranges. Returns those to object classes,
+    /// each with its old and its new extent.
+    pub fn move_region(
+        &mut self,
         fdd: &Fdd,
-        federate: FederateHandle,
-        class: InteractionClassHandle,
-    ) -> Option<InteractionClassHandle> {
-        fdd.interaction_class_ancestry(class).find(|class| {
-            self.interaction_subscribers.get(class).is_some_and(|all| all.contains_key(&federate))
+        region: RegionHandle,
+    ) -> Vec<(ObjectClassHandle, [Extent; 2])> {
+        let Ok(extent) = self.members[&region.creator].regions.extent(region) else {
+            return Vec::new();
+        };
+        self.interactions.move_region(fdd, region, |class| {
+            extent.completed(fdd, &fdd.interaction_class_dimensions(class))
+        });
+        self.objects.move_region(fdd, region, |class| {
+            extent.completed(fdd, &fdd.object_class_dimensions(class))
         })
-    }
-
-    pub fn object_audience(
-        &self,
-        fdd: &Fdd,
-        class: ObjectClassHandle,
-    ) -> Audience<ObjectClassHandle> {
-        audience(&self.object_subscribers, fdd.object_class_ancestry(class))
-    }
-
-    pub fn interaction_audience(
-        &self,
-        fdd: &Fdd,
-        class: InteractionClassHandle,
-    ) -> Audience<InteractionClassHandle> {
-        audience(&self.interaction_subscribers, fdd.interaction_class_ancestry(class))
     }
 }
 
-fn audience<Class: Copy + Eq + std::hash::Hash, T>(
-    subscribers: &FxHashMap<Class, ByFederate<T>>,
-    ancestry: impl Iterator<Item = Class>,
-) -> Audience<Class> {
-    let mut audience = Audience::new();
-    for class in ancestry {
-        let Some(subscribers) = subscribers.get(&class) else { continue };
-        let promoted = !audience.is_empty();
-        audience.extend(subscribers.keys().map(|&federate| (federate, class)));
-        if promoted {
-            // The sort is stable, so each federate keeps its nearest class.
-            audience.sort_by_key(|entry| entry.0);
-            audience.dedup_by_key(|entry| entry.0);
-        }
+impl std::ops::Index<FederateHandle> for Declarations {
+    type Output = Declared;
+
+    fn index(&self, federate: FederateHandle) -> &Declared {
+        &self.members[&federate]
     }
-    audience
+}
+
+impl std::ops::IndexMut<FederateHandle> for Declarations {
+    fn index_mut(&mut self, federate: FederateHandle) -> &mut Declared {
+        &mut self.members[&federate]
+    }
 }

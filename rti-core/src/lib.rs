@@ -2,19 +2,25 @@
 //! the same outputs.
 //!
 //! A [`Federation`] takes calls and puts callbacks into an [`Outbox`]. Its state is divided by
-//! service group, and each part keeps its fields to itself:
+//! service group, and each part guards its own invariants:
 //!
 //! | Module | Owns |
 //! |---|---|
-//! | `members` | Who is joined |
+//! | `members` | Who is joined, and each member's switches |
 //! | `synchronization` | Open synchronization points |
-//! | `declarations` | Publications and subscriptions |
-//! | `names` | Reserved and used object names |
-//! | `objects` | Object instances: who knows them and who owns what |
+//! | `saves`, `snapshot` | The progress of a save or restore, and the saved bytes |
+//! | `declarations`, `subscriptions` | Publications, subscriptions and regions |
+//! | `objects`, `names` | Object instances: who knows them, who owns what, and their names |
+//! | `ownership` | Attributes that are being negotiated |
+//! | `ddm` | Update regions, and the spatial index |
+//! | `advisories`, `rates` | What each member has been advised of, and update-rate meters |
 //! | `time` | Clocks, held messages and the bounds on advancing |
+//! | `unseen` | Callbacks that a member's calls may cross |
 //!
-//! The handlers under `federation` tie the parts together, one file for each kind of call.
+//! The handlers under `federation` tie the parts together, one file for each kind of work.
 
+mod advisories;
+mod ddm;
 mod declarations;
 mod federation;
 mod members;
@@ -23,12 +29,19 @@ mod model;
 mod names;
 mod objects;
 mod outbox;
+mod ownership;
+mod rates;
+mod saves;
+mod snapshot;
+mod subscriptions;
 mod synchronization;
 mod time;
+mod unseen;
 
-pub use federation::Federation;
+pub use federation::{Federation, Settings};
 pub use model::{create_model, parse_modules};
-pub use outbox::Outbox;
+pub use outbox::{Outbox, Storage};
+pub use snapshot::Saved;
 
 /// A map with quick look-ups that iterates in order of insertion, so that output never depends on
 /// hashing.

@@ -3,26 +3,114 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rti_protocol::*;
+use serde::{Deserialize, Serialize};
 
-use crate::{ByFederate, Federates, Outbox};
+use crate::{ByFederate, Federates, advisories::Advisory, outbox::Post, unseen::Unseen};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Members {
     joined: ByFederate<Member>,
     by_name: BTreeMap<String, FederateHandle>,
     /// The names that each waiting federate has asked about.
+    #[serde(skip)]
     watches: ByFederate<BTreeSet<String>>,
     /// How many handles have been given out. They count from 1.
     issued: u32,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Member {
     pub name: String,
     pub federate_type: String,
     pub automatic_resign: ResignAction,
+    pub switches: Switches,
+    pub unseen: Unseen,
     /// Its reader has fallen behind, so best-effort data is not sent to it.
+    #[serde(skip)]
     pub congested: bool,
+}
+
+/// A member's own switches.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Switches {
+    pub object_class_relevance: Advisory,
+    pub attribute_relevance: Advisory,
+    pub attribute_scope: Advisory,
+    pub interaction_relevance: Advisory,
+    pub convey_regions: bool,
+    pub service_reporting: bool,
+    pub exception_reporting: bool,
+    pub service_reports_to_file: bool,
+}
+
+impl Member {
+    pub fn new(name: String, federate_type: String, defaults: &fom::Switches) -> Self {
+        let switches = Switches {
+            object_class_relevance: Advisory::starting(defaults.object_class_relevance_advisory),
+            attribute_relevance: Advisory::starting(defaults.attribute_relevance_advisory),
+            // Auto-provide needs to know of everybody's scope.
+            attribute_scope: match Advisory::starting(defaults.attribute_scope_advisory) {
+                Advisory::Untracked if defaults.auto_provide => Advisory::Off,
+                advisory => advisory,
+            },
+            interaction_relevance: Advisory::starting(defaults.interaction_relevance_advisory),
+            convey_regions: defaults.convey_region_designator_sets,
+            service_reporting: defaults.service_reporting,
+            exception_reporting: defaults.exception_reporting,
+            service_reports_to_file: defaults.send_service_reports_to_file,
+        };
+        let automatic_resign = defaults.automatic_resign_action;
+        Self {
+            name,
+            federate_type,
+            automatic_resign,
+            switches,
+            unseen: Unseen::default(),
+            congested: false,
+        }
+    }
+}
+
+impl Switches {
+    pub fn get(&self, switch: FederateSwitch) -> bool {
+        match switch {
+            FederateSwitch::ObjectClassRelevanceAdvisory => self.object_class_relevance.is_on(),
+            FederateSwitch::AttributeRelevanceAdvisory => self.attribute_relevance.is_on(),
+            FederateSwitch::AttributeScopeAdvisory => self.attribute_scope.is_on(),
+            FederateSwitch::InteractionRelevanceAdvisory => self.interaction_relevance.is_on(),
+            FederateSwitch::ConveyRegionDesignatorSets => self.convey_regions,
+            FederateSwitch::ServiceReporting => self.service_reporting,
+            FederateSwitch::ExceptionReporting => self.exception_reporting,
+            FederateSwitch::SendServiceReportsToFile => self.service_reports_to_file,
+        }
+    }
+
+    /// An advisory that is switched on must be tracked already.
+    pub fn set(&mut self, switch: FederateSwitch, on: bool) {
+        match switch {
+            FederateSwitch::ConveyRegionDesignatorSets => self.convey_regions = on,
+            FederateSwitch::ServiceReporting => self.service_reporting = on,
+            FederateSwitch::ExceptionReporting => self.exception_reporting = on,
+            FederateSwitch::SendServiceReportsToFile => self.service_reports_to_file = on,
+            _ => {
+                if let Some(advisory) =
+                    self.advisory(switch).filter(|advisory| advisory.is_tracked())
+                {
+                    *advisory = if on { Advisory::On } else { Advisory::Off };
+                }
+            }
+        }
+    }
+
+    pub fn advisory(&mut self, switch: FederateSwitch) -> Option<&mut Advisory> {
+        match switch {
+            FederateSwitch::ObjectClassRelevanceAdvisory => Some(&mut self.object_class_relevance),
+            FederateSwitch::AttributeRelevanceAdvisory => Some(&mut self.attribute_relevance),
+            FederateSwitch::AttributeScopeAdvisory => Some(&mut self.attribute_scope),
+            FederateSwitch::InteractionRelevanceAdvisory => Some(&mut self.interaction_relevance),
+            _ => None,
+        }
+    }
 }
 
 impl Members {
@@ -44,7 +132,7 @@ impl Members {
         Ok(name)
     }
 
-    pub fn add(&mut self, member: Member, out: &mut dyn Outbox) -> FederateHandle {
+    pub fn add(&mut self, member: Member, out: &mut Post<'_>) -> FederateHandle {
         self.issued += 1;
         let federate = FederateHandle(self.issued);
         self.tell_watchers(&member.name, true, out);
@@ -53,7 +141,7 @@ impl Members {
         federate
     }
 
-    pub fn remove(&mut self, federate: FederateHandle, out: &mut dyn Outbox) {
+    pub fn remove(&mut self, federate: FederateHandle, out: &mut Post<'_>) {
         self.watches.shift_remove(&federate);
         if let Some(member) = self.joined.shift_remove(&federate) {
             self.by_name.remove(&member.name);
@@ -68,10 +156,10 @@ impl Members {
         names
     }
 
-    fn tell_watchers(&self, name: &str, joined: bool, out: &mut dyn Outbox) {
+    fn tell_watchers(&self, name: &str, joined: bool, out: &mut Post<'_>) {
         let watches = self.watches.iter().filter(|(_, names)| names.contains(name));
         let watchers: Federates = watches.map(|(&watcher, _)| watcher).collect();
-        out.notify(&watchers, &Notice::Presence { name: name.to_owned(), joined });
+        out.outbox.notify(&watchers, &Notice::Presence { name: name.to_owned(), joined });
     }
 
     pub fn contains(&self, federate: FederateHandle) -> bool {
@@ -84,6 +172,11 @@ impl Members {
 
     pub fn handles(&self) -> Federates {
         self.joined.keys().copied().collect()
+    }
+
+    /// The members whose switches pass `test`.
+    pub fn with(&self, test: impl Fn(&Switches) -> bool) -> Federates {
+        self.iter().filter(|(_, member)| test(&member.switches)).map(|entry| entry.0).collect()
     }
 
     /// Checks that `federate` is or once was a member.

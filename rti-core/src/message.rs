@@ -1,52 +1,70 @@
-//! The three callbacks that time management can hold back, before they are cut to fit a receiver.
+//! The callbacks that time management can hold back, before they are cut to fit a receiver.
+
+use std::sync::Arc;
 
 use rti_protocol::*;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Message {
     pub content: Content,
     pub tag: Tag,
     pub sender: FederateHandle,
     pub transportation: TransportationTypeHandle,
+    /// The regions as they were at sending. `None` is the default region.
+    pub regions: Option<Arc<[Extent]>>,
     pub time: Option<LogicalTime>,
     /// Present if the message was sent in timestamp order.
     pub retraction: Option<MessageRetractionHandle>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Content {
-    Update { object: ObjectInstanceHandle, values: AttributeValues },
-    Interaction { class: InteractionClassHandle, values: ParameterValues },
-    Removal { object: ObjectInstanceHandle },
+    Update {
+        object: ObjectInstanceHandle,
+        values: AttributeValues,
+    },
+    Interaction {
+        class: InteractionClassHandle,
+        target: Option<ObjectInstanceHandle>,
+        values: ParameterValues,
+    },
+    Removal {
+        object: ObjectInstanceHandle,
+    },
 }
 
-/// The part of a message that one receiver has subscribed to.
+/// The form in which one receiver gets a message.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum View {
+pub struct View {
+    pub part: Part,
+    pub with_regions: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Part {
     Whole,
-    /// Of an update, only what is in this set.
+    /// Of an update, only these.
     Attributes(AttributeHandleSet),
     /// Of an interaction, what this superclass has.
     Promoted(InteractionClassHandle),
 }
 
 impl View {
-    /// `None` if the subscription covers none of the values.
-    pub fn of_update(values: &AttributeValues, subscribed: &AttributeHandleSet) -> Option<Self> {
-        let (mut any, mut all) = (false, true);
-        for attribute in values.handles() {
-            let wanted = subscribed.contains(attribute);
-            (any, all) = (any || wanted, all && wanted);
-        }
-        any.then(|| if all { Self::Whole } else { Self::Attributes(subscribed.clone()) })
-    }
-
-    pub fn of_interaction(sent: InteractionClassHandle, received: InteractionClassHandle) -> Self {
-        if sent == received { Self::Whole } else { Self::Promoted(received) }
-    }
+    pub const PLAIN: Self = Self { part: Part::Whole, with_regions: false };
 }
 
 impl Message {
+    /// A message with no tag, in receive order, sent reliably to the default region.
+    pub fn plain(sender: FederateHandle, content: Content) -> Self {
+        let (tag, transportation) = (Tag::default(), TransportationTypeHandle::RELIABLE);
+        Self { content, tag, sender, transportation, regions: None, time: None, retraction: None }
+    }
+
+    pub fn is_best_effort(&self) -> bool {
+        self.transportation == TransportationTypeHandle::BEST_EFFORT
+    }
+
     pub fn removed_object(&self) -> Option<ObjectInstanceHandle> {
         match self.content {
             Content::Removal { object } => Some(object),
@@ -54,29 +72,40 @@ impl Message {
         }
     }
 
+    #[inline]
     pub fn callback(&self, fdd: &Fdd, view: &View, received_order: OrderType) -> Callback {
         let Self { transportation, retraction, .. } = *self;
         let timestamp = self.time.map(|time| Timestamp { time, received_order, retraction });
-        let delivery = Delivery { producer: self.sender, transportation, timestamp };
+        let sent_regions = view.with_regions.then(|| self.regions.clone().unwrap_or_default());
+        let delivery = Delivery { producer: self.sender, transportation, timestamp, sent_regions };
         let tag = self.tag.clone();
         match self.content {
             Content::Update { object, ref values } => {
-                let values = match view {
-                    View::Attributes(wanted) => {
+                let values = match &view.part {
+                    Part::Attributes(wanted) => {
                         values.filter(|attribute| wanted.contains(attribute))
                     }
                     _ => values.clone(),
                 };
                 Callback::ReflectAttributeValues { object, values, tag, delivery }
             }
-            Content::Interaction { class, ref values } => {
-                let (class, values) = match *view {
-                    View::Promoted(class) => {
+            Content::Interaction { class, target, ref values } => {
+                let (class, values) = match view.part {
+                    Part::Promoted(class) => {
                         (class, values.filter(|parameter| fdd.has_parameter(class, parameter)))
                     }
                     _ => (class, values.clone()),
                 };
-                Callback::ReceiveInteraction { class, values, tag, delivery }
+                match target {
+                    None => Callback::ReceiveInteraction { class, values, tag, delivery },
+                    Some(object) => Callback::ReceiveDirectedInteraction {
+                        class,
+                        object,
+                        values,
+                        tag,
+                        delivery,
+                    },
+                }
             }
             Content::Removal { object } => {
                 let delivery = Delivery { producer: object.registrar, ..delivery };

@@ -6,8 +6,9 @@ use std::{
 };
 
 use rti_protocol::*;
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Names {
     reserved: BTreeSet<Arc<str>>,
     by_holder: BTreeMap<FederateHandle, BTreeSet<Arc<str>>>,

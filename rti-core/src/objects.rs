@@ -10,38 +10,52 @@ use std::{
 
 use rti_protocol::{rules::Owned, *};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
 use crate::{ByFederate, message::Message, names::Names};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Objects {
     all: FxHashMap<ObjectInstanceHandle, Object>,
     by_class: BTreeMap<ObjectClassHandle, BTreeSet<ObjectInstanceHandle>>,
     by_federate: ByFederate<Acquaintance>,
     /// Objects with a timestamped deletion, in the order of those deletions.
     doomed: BTreeMap<MessageRetractionHandle, ObjectInstanceHandle>,
+    /// The coordinate of the latest object.
+    numbered: u32,
     pub names: Names,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Acquaintance {
     known: BTreeSet<ObjectInstanceHandle>,
     /// The highest serial among the objects that the federate has registered.
     registered: u32,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Object {
     class: ObjectClassHandle,
+    /// Its place on the dimension `HLAobjectInstance`.
+    coordinate: u32,
     name: Option<Arc<str>>,
     /// Sorted by federate, each with its known class.
     knowers: SmallVec<[(FederateHandle, ObjectClassHandle); 2]>,
-    owners: SmallVec<[(FederateHandle, Owned); 1]>,
+    /// Sorted by federate.
+    owners: SmallVec<[Owner; 1]>,
     fate: Fate,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Owner {
+    pub federate: FederateHandle,
+    /// An owner that has had the removal of a doomed object needs this if that is retracted.
+    pub known_class: ObjectClassHandle,
+    pub owned: Owned,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Fate {
     Live,
     /// Deleted at a logical time that some federate has not reached. That federate can still
@@ -56,12 +70,21 @@ impl Object {
         self.class
     }
 
+    pub fn coordinate(&self) -> u32 {
+        self.coordinate
+    }
+
     pub fn name(&self, handle: ObjectInstanceHandle) -> String {
         self.name.as_deref().map_or_else(|| handle.generated_name(), str::to_owned)
     }
 
     pub fn fate(&self) -> &Fate {
         &self.fate
+    }
+
+    /// Those who still know a deleted object have not heard of it. Their calls about it do nothing.
+    pub fn is_deleted(&self) -> bool {
+        matches!(self.fate, Fate::Deleted)
     }
 
     /// The timestamped deletion that is under way.
@@ -84,22 +107,17 @@ impl Object {
         self.knowers.binary_search_by_key(&federate, |knower| knower.0)
     }
 
-    pub fn owners(&self) -> &[(FederateHandle, Owned)] {
+    pub fn owners(&self) -> &[Owner] {
         &self.owners
     }
 
-    pub fn owned_by(&self, federate: FederateHandle) -> Option<&Owned> {
-        self.owners.iter().find(|owner| owner.0 == federate).map(|owner| &owner.1)
+    pub fn owned_by(&self, federate: FederateHandle) -> Owned {
+        let owner = self.owners.iter().find(|owner| owner.federate == federate);
+        owner.map(|owner| owner.owned.clone()).unwrap_or_default()
     }
 
-    /// Whether somebody but `federate` owns any of `attributes`.
-    pub fn others_own_any(
-        &self,
-        federate: FederateHandle,
-        attributes: &AttributeHandleSet,
-    ) -> bool {
-        let mut others = self.owners.iter().filter(|owner| owner.0 != federate);
-        others.any(|(_, owned)| attributes.iter().any(|attribute| owned.contains(attribute)))
+    pub fn owner_of(&self, attribute: AttributeHandle) -> Option<&Owner> {
+        self.owners.iter().find(|owner| owner.owned.contains(attribute))
     }
 }
 
@@ -108,14 +126,8 @@ impl Objects {
         self.by_federate.insert(federate, Acquaintance::default());
     }
 
-    /// Ends all that `federate` knows and owns.
+    /// `federate` must have forgotten every object.
     pub fn left(&mut self, federate: FederateHandle) {
-        for handle in self.known_by(federate) {
-            self.forget(federate, handle);
-        }
-        for handle in Vec::from_iter(self.doomed.values().copied()) {
-            self.change_owned(federate, handle, |_| Owned::default());
-        }
         self.by_federate.shift_remove(&federate);
     }
 
@@ -126,18 +138,28 @@ impl Objects {
         name: Option<&str>,
         owned: Owned,
     ) -> Result<()> {
-        let registrar = &mut self.by_federate[&handle.registrar];
+        let federate = handle.registrar;
+        let registrar = &mut self.by_federate[&federate];
         if handle.serial <= registrar.registered {
             return Err(Error::RTIinternalError(format!("object handle {handle} is not fresh")));
         }
         let name = name.map(|name| self.names.assign(name, handle)).transpose()?;
         registrar.registered = handle.serial;
         registrar.known.insert(handle);
-        let knowers = smallvec![(handle.registrar, class)];
-        let owners = smallvec![(handle.registrar, owned)];
-        self.all.insert(handle, Object { class, name, knowers, owners, fate: Fate::Live });
+        // Coordinates lie below the dimension's upper bound, which is the greatest 32-bit number.
+        self.numbered = (self.numbered + 1) % u32::MAX;
+        let knowers = smallvec![(federate, class)];
+        let owners = smallvec![Owner { federate, known_class: class, owned }];
+        self.all.insert(
+            handle,
+            Object { class, coordinate: self.numbered, name, knowers, owners, fate: Fate::Live },
+        );
         self.by_class.entry(class).or_default().insert(handle);
         Ok(())
+    }
+
+    pub fn registered_by(&self, federate: FederateHandle) -> u32 {
+        self.by_federate[&federate].registered
     }
 
     pub fn get(&self, handle: ObjectInstanceHandle) -> Option<&Object> {
@@ -145,6 +167,7 @@ impl Objects {
     }
 
     /// The object, and the class that `federate` knows it as.
+    #[inline]
     pub fn known(
         &self,
         federate: FederateHandle,
@@ -192,20 +215,18 @@ impl Objects {
         }
     }
 
-    /// `federate` no longer knows the object. It goes on owning attributes only for the sake of a
-    /// deletion that may yet be retracted.
-    pub fn forget(&mut self, federate: FederateHandle, handle: ObjectInstanceHandle) {
-        let Some(object) = self.all.get_mut(&handle) else { return };
-        let Ok(index) = object.position(federate) else { return };
-        object.knowers.remove(index);
-        self.by_federate[&federate].known.remove(&handle);
-        if object.deletion().is_none() {
-            object.owners.retain(|owner| owner.0 != federate);
+    /// `federate` no longer knows the object. Returns true if that is the end of it: an object that
+    /// nobody knows has no owner, so nobody could ever discover it.
+    pub fn forget(&mut self, federate: FederateHandle, handle: ObjectInstanceHandle) -> bool {
+        let Some(object) = self.all.get_mut(&handle) else { return false };
+        if let Ok(index) = object.position(federate) {
+            object.knowers.remove(index);
+            self.by_federate[&federate].known.remove(&handle);
         }
-        self.drop_if_unknown(handle);
+        object.knowers.is_empty() && object.deletion().is_none()
     }
 
-    /// Changes what `federate` owns in the object, if it owns anything.
+    /// Changes what `federate` owns in the object. It must own something already, or know it.
     pub fn change_owned(
         &mut self,
         federate: FederateHandle,
@@ -213,9 +234,17 @@ impl Objects {
         change: impl FnOnce(&Owned) -> Owned,
     ) {
         let Some(object) = self.all.get_mut(&handle) else { return };
-        if let Some((_, owned)) = object.owners.iter_mut().find(|owner| owner.0 == federate) {
-            *owned = change(owned);
-            object.owners.retain(|owner| !owner.1.is_empty());
+        let owned = change(&object.owned_by(federate));
+        match object.owners.binary_search_by_key(&federate, |owner| owner.federate) {
+            Ok(index) if owned.is_empty() => drop(object.owners.remove(index)),
+            Ok(index) => object.owners[index].owned = owned,
+            Err(index) => {
+                if let Some(known_class) =
+                    object.known_class(federate).filter(|_| !owned.is_empty())
+                {
+                    object.owners.insert(index, Owner { federate, known_class, owned });
+                }
+            }
         }
     }
 
@@ -225,7 +254,7 @@ impl Objects {
         if let Some(deletion) = object.deletion() {
             self.doomed.remove(&deletion);
         }
-        if let (Some(name), Fate::Live | Fate::Doomed(_)) = (&object.name, &object.fate) {
+        if let (Some(name), false) = (&object.name, object.is_deleted()) {
             self.names.vacate(name);
         }
         object.fate = Fate::Deleted;
@@ -233,16 +262,6 @@ impl Objects {
         if object.knowers.is_empty() {
             self.by_class.entry(object.class).or_default().remove(&handle);
             self.all.remove(&handle);
-        }
-    }
-
-    /// An object that nobody knows has no owner either, so nobody could ever discover it.
-    fn drop_if_unknown(&mut self, handle: ObjectInstanceHandle) {
-        if self
-            .get(handle)
-            .is_some_and(|object| object.knowers.is_empty() && object.deletion().is_none())
-        {
-            self.delete(handle);
         }
     }
 
@@ -265,9 +284,9 @@ impl Objects {
         Some(handle)
     }
 
-    /// The earliest timestamped deletion that is under way.
-    pub fn first_doomed(&self) -> Option<(MessageRetractionHandle, ObjectInstanceHandle)> {
-        self.doomed.first_key_value().map(|(&deletion, &handle)| (deletion, handle))
+    /// The timestamped deletions that are under way, earliest first.
+    pub fn doomed(&self) -> impl Iterator<Item = (MessageRetractionHandle, ObjectInstanceHandle)> {
+        self.doomed.iter().map(|(&deletion, &handle)| (deletion, handle))
     }
 }
 

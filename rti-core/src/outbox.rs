@@ -1,8 +1,13 @@
 //! Where the engine's output goes.
 
+use std::collections::BTreeMap;
+
 use rti_protocol::{Callback, FederateHandle, Notice};
 
-/// Takes what a federation has to tell its members, and keeps each member's share in order.
+use crate::Federates;
+
+/// Takes what a federation has to tell its members, keeping each member's share in order, and what
+/// it asks of the world around it.
 pub trait Outbox {
     /// Sends the same callback to all of `receivers`, so that it need be encoded only once.
     fn broadcast(&mut self, receivers: &[FederateHandle], callback: &Callback);
@@ -10,8 +15,73 @@ pub trait Outbox {
     /// Sends the same notice to all of `receivers`.
     fn notify(&mut self, receivers: &[FederateHandle], notice: &Notice);
 
-    /// Sends a callback to one member.
-    fn send(&mut self, receiver: FederateHandle, callback: Callback) {
+    /// A restore has given every member a new handle. Each pair is the old one and the new one.
+    fn rebind(&mut self, handles: &[(FederateHandle, FederateHandle)]);
+
+    /// Asks for work on the disk.
+    fn storage(&mut self, request: Storage);
+}
+
+/// What a federation asks of the disk.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Storage {
+    /// Store a save durably, or leave the one with this label as it is. Answer with
+    /// [`Federation::stored`](crate::Federation::stored).
+    Store {
+        /// The save's label.
+        label: String,
+        /// The save.
+        bytes: Vec<u8>,
+    },
+    /// Read a save. Answer with [`Federation::loaded`](crate::Federation::loaded).
+    Load {
+        /// The save's label.
+        label: String,
+    },
+}
+
+/// The callbacks that are kept back from each federate that is saving or restoring.
+pub type Deferred = BTreeMap<FederateHandle, Vec<Callback>>;
+
+/// The way out for the engine's own use. It keeps ordinary callbacks from those who must not get
+/// any just now, so that no service has to think of that.
+pub struct Post<'a> {
+    pub outbox: &'a mut dyn Outbox,
+    pub deferred: Deferred,
+}
+
+impl Post<'_> {
+    #[inline]
+    pub fn broadcast(&mut self, receivers: &[FederateHandle], callback: &Callback) {
+        if self.deferred.is_empty() {
+            return self.outbox.broadcast(receivers, callback);
+        }
+        let mut now = Federates::new();
+        for receiver in receivers {
+            match self.deferred.get_mut(receiver) {
+                Some(later) => later.push(callback.clone()),
+                None => now.push(*receiver),
+            }
+        }
+        self.outbox.broadcast(&now, callback);
+    }
+
+    pub fn send(&mut self, receiver: FederateHandle, callback: Callback) {
         self.broadcast(&[receiver], &callback);
+    }
+
+    /// Sends a callback that gets through to a federate that is saving or restoring.
+    pub fn send_now(&mut self, receiver: FederateHandle, callback: Callback) {
+        self.outbox.broadcast(&[receiver], &callback);
+    }
+
+    pub fn defer(&mut self, federate: FederateHandle) {
+        self.deferred.entry(federate).or_default();
+    }
+
+    pub fn resume(&mut self, federate: FederateHandle) {
+        for callback in self.deferred.remove(&federate).unwrap_or_default() {
+            self.send_now(federate, callback);
+        }
     }
 }

@@ -3,15 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rti_protocol::{SynchronizationPointFailureReason::*, *};
+use serde::{Deserialize, Serialize};
 
-use crate::{Federates, Outbox, members::Members};
+use crate::{Federates, members::Members, outbox::Post};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Synchronization {
     points: BTreeMap<String, Point>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Point {
     tag: Tag,
     /// Registered without a set, so whoever joins must achieve it too.
@@ -29,7 +30,7 @@ impl Synchronization {
         label: String,
         tag: Tag,
         set: &FederateHandleSet,
-        out: &mut dyn Outbox,
+        out: &mut Post<'_>,
     ) -> Result<()> {
         set.iter().try_for_each(|federate| members.check_issued(federate))?;
         let failure = if self.points.contains_key(&label) {
@@ -58,7 +59,7 @@ impl Synchronization {
         federate: FederateHandle,
         label: &str,
         successfully: bool,
-        out: &mut dyn Outbox,
+        out: &mut Post<'_>,
     ) -> Result<()> {
         let point = self.points.get_mut(label).filter(|point| point.awaited.contains(&federate));
         let Some(point) = point else {
@@ -74,14 +75,21 @@ impl Synchronization {
         Ok(())
     }
 
-    pub fn joined(&mut self, federate: FederateHandle, out: &mut dyn Outbox) {
+    /// The open points that `federate` has achieved.
+    pub fn achieved_by(&self, federate: FederateHandle) -> BTreeSet<String> {
+        let achieved =
+            self.points.iter().filter(|(_, point)| point.achieved.contains_key(&federate));
+        achieved.map(|(label, _)| label.clone()).collect()
+    }
+
+    pub fn joined(&mut self, federate: FederateHandle, out: &mut Post<'_>) {
         for (label, point) in self.points.iter_mut().filter(|(_, point)| point.for_everybody) {
             point.awaited.insert(federate);
             point.announce(label, &[federate], out);
         }
     }
 
-    pub fn left(&mut self, federate: FederateHandle, out: &mut dyn Outbox) {
+    pub fn left(&mut self, federate: FederateHandle, out: &mut Post<'_>) {
         self.points.retain(|label, point| {
             point.awaited.remove(&federate);
             point.achieved.remove(&federate);
@@ -91,13 +99,13 @@ impl Synchronization {
 }
 
 impl Point {
-    fn announce(&self, label: &str, to: &[FederateHandle], out: &mut dyn Outbox) {
+    fn announce(&self, label: &str, to: &[FederateHandle], out: &mut Post<'_>) {
         let (label, tag) = (label.to_owned(), self.tag.clone());
         out.broadcast(to, &Callback::AnnounceSynchronizationPoint { label, tag });
     }
 
     /// If nobody is awaited, tells the set so and returns true.
-    fn complete(&self, label: &str, out: &mut dyn Outbox) -> bool {
+    fn complete(&self, label: &str, out: &mut Post<'_>) -> bool {
         if !self.awaited.is_empty() {
             return false;
         }

@@ -18,6 +18,15 @@ macro_rules! calls {
             $($(#[$group_doc])* $group($kind),)*
         }
 
+        impl Call {
+            /// The name of the call's row in the service table.
+            pub fn name(&self) -> &'static str {
+                match self {
+                    $(Self::$group(call) => call.name(),)*
+                }
+            }
+        }
+
         impl wire::Tagged for Call {
             fn encode(&self, out: &mut bytes::BytesMut) {
                 match self {
@@ -27,7 +36,7 @@ macro_rules! calls {
 
             fn decode(tag: u16, fields: &[u8]) -> Result<Option<Self>, wire::WireError> {
                 Ok(match tag {
-                    $($($tag)|* => $kind::decode(tag, fields)?.map(Self::$group),)*
+                    $($($tag => $kind::decode(tag, fields)?.map(Self::$group),)*)*
                     _ => None,
                 })
             }
@@ -48,6 +57,49 @@ macro_rules! calls {
     };
 }
 with_calls!(calls);
+
+/// Whom an interaction is for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reach {
+    /// All subscribers.
+    Everywhere,
+    /// Subscribers whose regions overlap one of these.
+    Regions(RegionHandleSet),
+    /// Those who subscribe to it as directed at this object.
+    Object(ObjectInstanceHandle),
+}
+
+impl Reach {
+    /// The object that the interaction is directed at.
+    pub fn target(&self) -> Option<ObjectInstanceHandle> {
+        if let Self::Object(object) = *self { Some(object) } else { None }
+    }
+
+    /// The regions that the interaction is sent with.
+    pub fn regions(&self) -> Option<&RegionHandleSet> {
+        if let Self::Regions(regions) = self { Some(regions) } else { None }
+    }
+}
+
+impl OwnershipCall {
+    /// The object and the attributes that the call is about.
+    pub fn subject(&self) -> (ObjectInstanceHandle, AttributeHandleSet) {
+        use OwnershipCall::*;
+        match self {
+            UnconditionalAttributeOwnershipDivestiture { object, attributes, .. }
+            | NegotiatedAttributeOwnershipDivestiture { object, attributes, .. }
+            | ConfirmDivestiture { object, attributes, .. }
+            | AttributeOwnershipAcquisition { object, attributes, .. }
+            | AttributeOwnershipAcquisitionIfAvailable { object, attributes, .. }
+            | AttributeOwnershipReleaseDenied { object, attributes, .. }
+            | AttributeOwnershipDivestitureIfWanted { object, attributes, .. }
+            | CancelNegotiatedAttributeOwnershipDivestiture { object, attributes }
+            | CancelAttributeOwnershipAcquisition { object, attributes }
+            | QueryAttributeOwnership { object, attributes } => (*object, attributes.clone()),
+            IsAttributeOwnedByFederate { object, attribute } => (*object, [*attribute].into()),
+        }
+    }
+}
 
 /// The five services that ask for an advance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -128,4 +180,8 @@ replies! {
     Time(LogicalTime),
     Bound(Option<LogicalTime>),
     Interval(LogicalTimeInterval),
+    Flag(bool),
+    Attributes(AttributeHandleSet),
+    Region(RegionHandle),
+    Range(RangeBounds),
 }

@@ -19,6 +19,23 @@ macro_rules! callbacks {
 }
 with_callbacks!(callbacks);
 
+impl Callback {
+    /// Whether the RTI must be told when this has been taken. A federate's state changes only then,
+    /// so until then the RTI judges its calls as if the callback had not been sent.
+    pub fn is_acknowledged(&self) -> bool {
+        matches!(
+            self,
+            Self::AttributeOwnershipAcquisitionNotification { .. }
+                | Self::AttributeOwnershipUnavailable { .. }
+                | Self::ConfirmAttributeOwnershipAcquisitionCancellation { .. }
+                | Self::ConfirmAttributeTransportationTypeChange { .. }
+                | Self::ConfirmInteractionTransportationTypeChange { .. }
+                | Self::InitiateFederateSave { .. }
+                | Self::InitiateFederateRestore { .. }
+        )
+    }
+}
+
 tagged_enum! {
     /// A change that has no callback in the standard, for the SDK alone.
     Notice {
@@ -26,5 +43,7 @@ tagged_enum! {
         [1] FomExtended(fdd: Arc<Fdd>);
         /// A watched federate has joined or left.
         [2] Presence(name: String, joined: bool);
+        /// What the federate's state will be from the `FederationRestored` that follows.
+        [3] Restored(standing: Box<rules::Standing>);
     }
 }

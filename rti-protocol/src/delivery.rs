@@ -1,9 +1,12 @@
 //! What accompanies an update, an interaction or a deletion on its way.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    FederateHandle, LogicalTime, MessageRetractionHandle, OrderType, TransportationTypeHandle,
+    Extent, FederateHandle, LogicalTime, MessageRetractionHandle, OrderType,
+    TransportationTypeHandle,
 };
 
 /// The timestamp that a sender puts on a message.
@@ -25,6 +28,9 @@ pub struct Delivery {
     pub transportation: TransportationTypeHandle,
     /// The timestamp, if the sender gave one.
     pub timestamp: Option<Timestamp>,
+    /// The regions that the message was sent with, if the receiver has asked for them to be
+    /// conveyed and the class has dimensions. None at all stands for the default region.
+    pub sent_regions: Option<Arc<[Extent]>>,
 }
 
 impl Delivery {

@@ -9,7 +9,7 @@ macro_rules! exceptions {
     ($($(#[$doc:meta])* $name:ident,)*) => {
         /// An exception, under the standard's name, with a sentence that gives the cause.
         ///
-        /// A call that fails changes nothing.
+        /// A call that fails changes nothing, `NoAcquisitionPending` aside.
         #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
         #[error("{}: {}", self.name(), self.details())]
         #[non_exhaustive]
@@ -47,10 +47,24 @@ exceptions! {
     AsynchronousDeliveryAlreadyDisabled,
     /// Asynchronous delivery is on already.
     AsynchronousDeliveryAlreadyEnabled,
+    /// The federate is not acquiring the attribute.
+    AttributeAcquisitionWasNotRequested,
+    /// The federate is acquiring the attribute already.
+    AttributeAlreadyBeingAcquired,
+    /// An earlier change of the attribute's transportation has not been confirmed.
+    AttributeAlreadyBeingChanged,
+    /// The federate is offering the attribute already.
+    AttributeAlreadyBeingDivested,
+    /// The federate owns the attribute already.
+    AttributeAlreadyOwned,
+    /// The federate is not offering the attribute, or has not been asked to confirm.
+    AttributeDivestitureWasNotRequested,
     /// The class has no such attribute.
     AttributeNotDefined,
     /// The federate does not own the attribute.
     AttributeNotOwned,
+    /// The federate does not publish the attribute at that class.
+    AttributeNotPublished,
     /// The service cannot be called from a callback handler.
     CallNotAllowedFromWithinCallback,
     /// The RTI could not be reached, or refused the connection.
@@ -71,6 +85,8 @@ exceptions! {
     FederateAlreadyExecutionMember,
     /// The federate with that handle has left.
     FederateHandleNotKnown,
+    /// The federate has not called `federate_save_begun`.
+    FederateHasNotBegunSave,
     /// The federate must resign first.
     FederateIsExecutionMember,
     /// Another member has that name.
@@ -79,6 +95,10 @@ exceptions! {
     FederateNotExecutionMember,
     /// The federate still owns attributes.
     FederateOwnsAttributes,
+    /// A federate whose services are reported cannot subscribe to such reports.
+    FederateServiceInvocationsAreBeingReportedViaMOM,
+    /// The federate does not regulate, and nobody else does.
+    FederateUnableToUseTime,
     /// The federation still has members.
     FederatesCurrentlyJoined,
     /// A federation of that name exists.
@@ -91,6 +111,8 @@ exceptions! {
     InTimeAdvancingState,
     /// Modules contradict each other, or the running federation.
     InconsistentFOM,
+    /// An earlier change of the class's transportation has not been confirmed.
+    InteractionClassAlreadyBeingChanged,
     /// The FOM has no such interaction class.
     InteractionClassNotDefined,
     /// The federate does not publish the interaction class.
@@ -117,10 +139,18 @@ exceptions! {
     InvalidMessageRetractionHandle,
     /// No object class has that handle.
     InvalidObjectClassHandle,
+    /// No object has that handle.
+    InvalidObjectInstanceHandle,
     /// No order type has that name.
     InvalidOrderName,
     /// No parameter has that handle.
     InvalidParameterHandle,
+    /// The range is empty or reaches beyond its dimension.
+    InvalidRangeBound,
+    /// The region does not exist, or its ranges have not been set and committed.
+    InvalidRegion,
+    /// The region has a dimension that the class lacks.
+    InvalidRegionContext,
     /// No transportation type has that name.
     InvalidTransportationName,
     /// No transportation type has that handle.
@@ -135,6 +165,8 @@ exceptions! {
     NameNotFound,
     /// No names were given.
     NameSetWasEmpty,
+    /// Nobody wants the attribute any more. It is on offer again.
+    NoAcquisitionPending,
     /// There is no connection to the RTI.
     NotConnected,
     /// The FOM has no such object class.
@@ -147,12 +179,34 @@ exceptions! {
     ObjectInstanceNameNotReserved,
     /// The federate has neither registered nor discovered the object, or it is gone.
     ObjectInstanceNotKnown,
+    /// The federate is still acquiring attributes.
+    OwnershipAcquisitionPending,
     /// The RTI failed, or a limit was passed.
     RTIinternalError,
+    /// The region was not created with that dimension.
+    RegionDoesNotContainSpecifiedDimension,
+    /// The region is still associated or subscribed with.
+    RegionInUseForUpdateOrSubscription,
+    /// The region is another federate's.
+    RegionNotCreatedByThisFederate,
+    /// A federate that subscribes to service reports cannot have its own services reported.
+    ReportServiceInvocationsAreSubscribed,
     /// `TimeConstrainedEnabled` has not been delivered yet.
     RequestForTimeConstrainedPending,
     /// `TimeRegulationEnabled` has not been delivered yet.
     RequestForTimeRegulationPending,
+    /// The federation is being restored.
+    RestoreInProgress,
+    /// The federation is not being restored.
+    RestoreNotInProgress,
+    /// The federate has not been told to restore.
+    RestoreNotRequested,
+    /// The federation is being saved.
+    SaveInProgress,
+    /// The federation is not being saved.
+    SaveNotInProgress,
+    /// The federate has not been told to save.
+    SaveNotInitiated,
     /// The point was not announced to this federate, or it has achieved it already.
     SynchronizationPointLabelNotAnnounced,
     /// The federate is time-constrained already.

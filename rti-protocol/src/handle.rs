@@ -13,6 +13,11 @@ use crate::Tick;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct FederateHandle(pub u32);
 
+impl FederateHandle {
+    /// Stands for the RTI itself, as the producer and owner of the MOM.
+    pub const RTI: Self = Self(0);
+}
+
 /// An object instance. It is the same at every federate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ObjectInstanceHandle {
@@ -38,6 +43,15 @@ impl ObjectInstanceHandle {
     }
 }
 
+/// A region. Only its creator can use it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct RegionHandle {
+    /// The federate that created the region.
+    pub creator: FederateHandle,
+    /// Which of that federate's regions it is.
+    pub serial: u32,
+}
+
 /// A message sent in timestamp order. Handles sort in the order of delivery: by time, then by
 /// sender, then by order of sending, so that runs repeat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -59,6 +73,12 @@ impl fmt::Display for FederateHandle {
 impl fmt::Display for ObjectInstanceHandle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}-{}", self.registrar, self.serial)
+    }
+}
+
+impl fmt::Display for RegionHandle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-{}", self.creator, self.serial)
     }
 }
 

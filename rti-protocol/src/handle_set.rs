@@ -4,7 +4,9 @@ use std::{fmt, ops::Deref, sync::Arc};
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::{AttributeHandle, DimensionHandle, FederateHandle};
+use crate::{
+    AttributeHandle, DimensionHandle, FederateHandle, InteractionClassHandle, RegionHandle,
+};
 
 /// An immutable set of handles, cheap to clone. It reads as a sorted slice.
 ///
@@ -18,6 +20,10 @@ pub type AttributeHandleSet = HandleSet<AttributeHandle>;
 pub type DimensionHandleSet = HandleSet<DimensionHandle>;
 /// A set of federates.
 pub type FederateHandleSet = HandleSet<FederateHandle>;
+/// A set of interaction classes.
+pub type InteractionClassHandleSet = HandleSet<InteractionClassHandle>;
+/// A set of regions.
+pub type RegionHandleSet = HandleSet<RegionHandle>;
 
 impl<H: Copy + Ord> HandleSet<H> {
     /// Whether `handle` is in the set.

@@ -16,7 +16,10 @@ mod error;
 mod execution;
 mod handle;
 mod handle_set;
+mod region;
 pub mod rules;
+mod save;
+mod switch;
 mod table;
 mod time;
 mod values;
@@ -31,7 +34,10 @@ pub use fom::{
     AttributeHandle, DimensionHandle, Fdd, InteractionClassHandle, ObjectClassHandle, OrderType,
     ParameterHandle, ResignAction, TransportationTypeHandle,
 };
-pub use handle::{FederateHandle, MessageRetractionHandle, ObjectInstanceHandle};
-pub use handle_set::{AttributeHandleSet, DimensionHandleSet, FederateHandleSet, HandleSet};
+pub use handle::{FederateHandle, MessageRetractionHandle, ObjectInstanceHandle, RegionHandle};
+pub use handle_set::*;
+pub use region::*;
+pub use save::*;
+pub use switch::*;
 pub use time::{LogicalTime, LogicalTimeInterval, Tick, TimeType};
-pub use values::{AttributeValues, ParameterValues, Tag, Values};
+pub use values::{AttributeValues, Key, ParameterValues, Tag, Values};

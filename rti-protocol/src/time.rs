@@ -211,6 +211,13 @@ macro_rules! from_numbers {
 }
 from_numbers!(f64 => Float64, i64 => Integer64, i32 => Integer64, u32 => Integer64);
 
+/// A number beyond the greatest integer time becomes one that no federation accepts.
+impl From<u64> for LogicalTime {
+    fn from(value: u64) -> Self {
+        value.try_into().map_or(Self::Float64(f64::INFINITY), Self::Integer64)
+    }
+}
+
 impl fmt::Display for LogicalTime {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {

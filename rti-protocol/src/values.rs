@@ -28,7 +28,9 @@ const ENTRY_HEADER: usize = 8;
 
 /// A handle that can key a [`Values`] map.
 pub trait Key: Copy + Ord {
+    /// The handle with this number.
     fn from_number(number: u32) -> Self;
+    /// The handle's number.
     fn number(self) -> u32;
 }
 
@@ -64,14 +66,14 @@ impl<H: Key> Values<H> {
     }
 
     /// The entries, by ascending handle.
-    pub fn iter(&self) -> impl Iterator<Item = (H, &[u8])> {
+    pub fn iter(&self) -> impl Iterator<Item = (H, &[u8])> + Clone {
         let mut rest = &*self.entries;
         std::iter::from_fn(move || split_entry(&mut rest))
             .map(|(number, value)| (H::from_number(number), value))
     }
 
     /// The handles, in ascending order.
-    pub fn handles(&self) -> impl Iterator<Item = H> {
+    pub fn handles(&self) -> impl Iterator<Item = H> + Clone {
         self.iter().map(|(handle, _)| handle)
     }
 

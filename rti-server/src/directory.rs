@@ -14,7 +14,11 @@ use rti_core::Federation;
 use rti_protocol::{admin::*, *};
 use tokio::runtime::Handle;
 
-use crate::room::{self, Door};
+use crate::{
+    Config,
+    room::{self, Door},
+    store::Store,
+};
 
 /// The running federations of one RTI. Its answers are current, and asking changes nothing.
 #[derive(Clone, Debug)]
@@ -25,6 +29,7 @@ struct Shared {
     rooms: Mutex<BTreeMap<String, Door>>,
     runtimes: Vec<Handle>,
     created: AtomicUsize,
+    config: Config,
 }
 
 /// A federation's place in the directory. It is given up on drop, so also when a room panics.
@@ -40,8 +45,13 @@ impl Drop for Listing {
 }
 
 impl Directory {
-    pub(crate) fn new(runtimes: Vec<Handle>) -> Self {
-        Self(Arc::new(Shared { rooms: Mutex::default(), runtimes, created: AtomicUsize::new(0) }))
+    pub(crate) fn new(runtimes: Vec<Handle>, config: Config) -> Self {
+        Self(Arc::new(Shared {
+            rooms: Mutex::default(),
+            runtimes,
+            created: AtomicUsize::new(0),
+            config,
+        }))
     }
 
     /// All federations, by name.
@@ -129,12 +139,14 @@ impl Directory {
     }
 
     fn open_unless_running(&self, name: &str, model: &Fom, time_type: TimeType) -> Option<Door> {
-        let Shared { rooms, runtimes, created } = &*self.0;
+        let Shared { rooms, runtimes, created, config } = &*self.0;
         let room = match rooms.lock().entry(name.to_owned()) {
             Entry::Occupied(running) => return Some(running.get().clone()),
             Entry::Vacant(vacant) => {
                 let listing = Listing { directory: self.clone(), name: name.into() };
-                let (door, room) = room::open(listing, model.clone(), time_type);
+                let federation = Federation::new(model.clone(), time_type, config.settings);
+                let (door, room) =
+                    room::open(listing, federation, Store::new(&config.data_dir, name));
                 vacant.insert(door);
                 room
             }

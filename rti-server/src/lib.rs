@@ -10,6 +10,7 @@
 //! | `lobby` | A connection that has not joined |
 //! | `room` | A federation with its members' connections: the data path |
 //! | `connection` | One federate's bytes in and out |
+//! | `store` | Saves on disk |
 //! | `admin` | The admin API, with the feature of that name |
 
 #[cfg(feature = "admin")]
@@ -20,9 +21,11 @@ mod lobby;
 mod output;
 mod room;
 mod rti;
+mod store;
 mod stream;
 
 #[cfg(feature = "admin")]
 pub use admin::AdminApi;
 pub use directory::Directory;
 pub use rti::{Config, Rti};
+pub use rti_core::Settings;

@@ -9,6 +9,9 @@ use std::{
     time::Duration,
 };
 
+use rti_core::Settings;
+use rti_protocol::wire::KEEPALIVE;
+use socket2::{SockRef, TcpKeepalive};
 use tokio::{
     io::DuplexStream,
     net::{TcpListener, TcpSocket},
@@ -24,17 +27,19 @@ const BACKLOG: u32 = 4096;
 /// How an [`Rti`] runs.
 #[derive(Clone, Debug)]
 pub struct Config {
-    /// The folder that is the RTI's to store files in.
+    /// The folder that saves are stored in. It is created when the first one is.
     pub data_dir: PathBuf,
     /// How many threads federations are spread over. One federation uses one.
     pub threads: NonZeroUsize,
+    /// Where federations depart from the standard.
+    pub settings: Settings,
 }
 
 impl Config {
     /// One thread for each core.
     pub fn new(data_dir: impl Into<PathBuf>) -> Self {
         let threads = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        Self { data_dir: data_dir.into(), threads }
+        Self { data_dir: data_dir.into(), threads, settings: Settings::default() }
     }
 }
 
@@ -65,7 +70,7 @@ impl Rti {
         stop_on_error.disarm();
         Ok(Self {
             entrance: runtimes[0].clone(),
-            directory: Directory::new(runtimes),
+            directory: Directory::new(runtimes, config),
             stop,
             threads,
         })
@@ -115,6 +120,9 @@ async fn accept(listener: TcpListener, directory: Directory) {
         let accepted = listener.accept().await.and_then(|(socket, peer)| {
             // Writes are batched by the turn already, so the kernel need not hold any back.
             socket.set_nodelay(true)?;
+            SockRef::from(&socket).set_tcp_keepalive(
+                &TcpKeepalive::new().with_time(KEEPALIVE).with_interval(KEEPALIVE),
+            )?;
             Ok(lobby::greet(Stream::Tcp(socket), peer.to_string(), directory.clone()))
         });
         match accepted {

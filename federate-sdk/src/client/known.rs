@@ -2,7 +2,10 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use rti_protocol::{rules::Owned, *};
+use rti_protocol::{
+    rules::{KnownObject, Owned},
+    *,
+};
 use rustc_hash::FxHashMap;
 
 #[derive(Debug, Default)]
@@ -69,5 +72,16 @@ impl KnownObjects {
         let generated = ObjectInstanceHandle::from_generated_name(name)
             .filter(|object| self.all.get(object).is_some_and(|known| known.name.is_none()));
         generated.or(self.by_name.get(name).copied()).ok_or_else(|| rules::name_not_known(name))
+    }
+}
+
+impl FromIterator<KnownObject> for KnownObjects {
+    fn from_iter<I: IntoIterator<Item = KnownObject>>(objects: I) -> Self {
+        let mut all = Self::default();
+        for KnownObject { object, class, name, owned, deleted_at } in objects {
+            all.insert(object, class, Some(&name), owned);
+            all.change(object, |known| known.deleted_at = deleted_at);
+        }
+        all
     }
 }

@@ -7,112 +7,87 @@ use rti_protocol::{rules::*, *};
 
 use super::known::KnownObjects;
 
+/// A joined federate's own state.
 #[derive(Debug)]
 pub struct Mirror {
-    pub membership: Membership,
-    pub clock: Clock,
-    publications: Publications,
-    objects: KnownObjects,
-    lingering: Lingering,
+    pub(super) membership: Membership,
+    pub(super) clock: Clock,
+    pub(super) publications: Publications,
+    pub(super) regions: Regions,
+    pub(super) objects: KnownObjects,
+    pub(super) lingering: Lingering,
     /// The synchronization points that it has achieved and that are still open.
     achieved: BTreeSet<String>,
-    /// How many objects it has registered.
-    registered: u32,
-    /// How many messages it has sent in timestamp order.
-    sent: u64,
+    /// The highest serial among the objects that it has registered.
+    pub(super) registered: u32,
+    /// The highest serial among its timestamp-order messages.
+    pub(super) sent: u64,
+    pub(super) pause: Option<Pause>,
+    /// How many callbacks it has taken that the RTI must be told of.
+    unacknowledged: u32,
+    /// What it becomes when it takes `FederationRestored`.
+    pub(super) restored: Option<Box<Standing>>,
 }
 
-/// A stamp for the RTI, and the retraction handle that the RTI will make of it.
-type Stamped = (Option<Stamp>, Option<MessageRetractionHandle>);
-
-impl Mirror {
-    pub fn new(membership: Membership) -> Self {
-        Self {
-            clock: Clock::new(membership.time_type),
+impl From<Standing> for Mirror {
+    fn from(standing: Standing) -> Self {
+        let Standing {
             membership,
-            publications: Publications::default(),
-            objects: KnownObjects::default(),
-            lingering: Lingering::default(),
-            achieved: BTreeSet::new(),
-            registered: 0,
-            sent: 0,
+            clock,
+            publications,
+            regions,
+            objects,
+            lingering,
+            achieved,
+            registered,
+            sent,
+        } = standing;
+        Self {
+            membership,
+            clock,
+            publications,
+            regions,
+            objects: objects.into_iter().collect(),
+            lingering,
+            achieved,
+            registered,
+            sent,
+            pause: None,
+            unacknowledged: 0,
+            restored: None,
         }
     }
+}
 
+impl Mirror {
+    /// Who the federate is.
+    pub fn membership(&self) -> &Membership {
+        &self.membership
+    }
+
+    /// Its time state.
+    pub fn clock(&self) -> &Clock {
+        &self.clock
+    }
+
+    /// Whether it has achieved an open synchronization point.
     pub fn has_achieved(&self, label: &str) -> bool {
         self.achieved.contains(label)
     }
 
-    /// Checks that an object of `class` may be registered, and takes a handle for it.
-    pub fn next_object(&mut self, class: ObjectClassHandle) -> Result<ObjectInstanceHandle> {
-        self.publications.object_class(&self.membership.fdd, class)?;
-        self.registered = self.registered.checked_add(1).ok_or_else(|| {
-            Error::RTIinternalError("this federate has used up its object handles; rejoin".into())
-        })?;
-        Ok(ObjectInstanceHandle { registrar: self.membership.federate, serial: self.registered })
-    }
-
+    /// The call that must go out before any other, if there is one.
     #[inline]
-    pub fn update(
-        &mut self,
-        object: ObjectInstanceHandle,
-        values: &AttributeValues,
-        time: Option<LogicalTime>,
-    ) -> Result<Stamped> {
-        let known = self.objects.get(object)?;
-        let order = known.owned.check(&self.membership.fdd, known.class, values.handles())?;
-        if let Some((time, deletion)) = time.zip(known.deleted_at) {
-            self.clock.check_not_after(time, deletion)?;
-        }
-        self.stamp(time, order)
-    }
-
-    #[inline]
-    pub fn interact(
-        &mut self,
-        class: InteractionClassHandle,
-        values: &ParameterValues,
-        time: Option<LogicalTime>,
-    ) -> Result<Stamped> {
-        let manner = self.publications.interaction(&self.membership.fdd, class, values)?;
-        self.stamp(time, manner.order)
-    }
-
-    pub fn delete(
-        &mut self,
-        object: ObjectInstanceHandle,
-        time: Option<LogicalTime>,
-    ) -> Result<Stamped> {
-        let known = self.objects.get(object)?;
-        let order = known.owned.check_privilege(object)?;
-        if known.deleted_at.is_some() {
-            return Err(already_deleted(object));
-        }
-        let stamped = self.stamp(time, order)?;
-        if let Some(deletion) = stamped.1 {
-            self.objects.change(object, |known| known.deleted_at = Some(deletion.time));
-            self.lingering.sent(deletion, object);
-            self.expire();
-        } else {
-            self.objects.remove(object);
-        }
-        Ok(stamped)
-    }
-
-    #[inline]
-    fn stamp(&mut self, time: Option<LogicalTime>, order: OrderType) -> Result<Stamped> {
-        let Some(time) = time else { return Ok((None, None)) };
-        let retraction = self.clock.check_timestamp(time, order)?.map(|time| {
-            self.sent += 1;
-            MessageRetractionHandle { time, sender: self.membership.federate, serial: self.sent }
-        });
-        Ok((Some(Stamp { time, serial: retraction.map(|message| message.serial) }), retraction))
+    pub(super) fn take_acknowledgement(&mut self) -> Option<Call> {
+        (self.unacknowledged > 0).then(|| {
+            FederationCall::Acknowledge { count: std::mem::take(&mut self.unacknowledged) }.into()
+        })
     }
 
     /// Refuses what the federate may not do yet, although the RTI, being ahead of it, would allow
     /// it. Answers what the federate knows by itself.
-    pub fn check(&self, call: &Call) -> Result<Option<Reply>> {
-        use {ObjectCall::*, TimeCall::*};
+    pub(super) fn check(&self, call: &Call) -> Result<Option<Reply>> {
+        use {ObjectCall::*, RegionCall::*, TimeCall::*};
+        self.pause.map_or(Ok(()), |pause| pause.check(call))?;
         let (clock, objects) = (&self.clock, &self.objects);
         Ok(match *call {
             // A miss goes to the RTI: a module that has just been added may be on its way here.
@@ -125,8 +100,22 @@ impl Mirror {
             Call::Object(
                 LocalDeleteObjectInstance { object }
                 | RequestInstanceAttributeValueUpdate { object, .. }
+                | RequestAttributeTransportationTypeChange { object, .. }
+                | QueryAttributeTransportationType { object, .. }
+                | GetUpdateRateValueForAttribute { object, .. }
                 | ChangeAttributeOrderType { object, .. },
+            )
+            | Call::Region(
+                AssociateRegionsForUpdates { object, .. }
+                | UnassociateRegionsForUpdates { object, .. },
             ) => objects.get(object).map(|_| None)?,
+            Call::Ownership(ref call) => objects.get(call.subject().0).map(|_| None)?,
+            Call::Region(GetDimensionHandleSet { region }) => {
+                Some(self.regions.dimensions(region)?.into())
+            }
+            Call::Region(GetRangeBounds { region, dimension }) => {
+                Some(self.regions.range(region, dimension)?.into())
+            }
             Call::Time(QueryLogicalTime {}) => Some(clock.time_type().time(clock.time()).into()),
             Call::Time(QueryLookahead {}) => Some(clock.lookahead()?.into()),
             Call::Time(Retract { message }) if message.sender != self.membership.federate => None,
@@ -136,31 +125,44 @@ impl Mirror {
     }
 
     /// Takes note of a call that has succeeded. The rules that let it pass there let it pass here.
-    pub fn commit(&mut self, call: &Call) {
-        use ObjectCall::*;
+    pub(super) fn commit(&mut self, call: &Call, reply: &Reply) {
+        use {ObjectCall::*, OwnershipCall::*};
         let fdd = &self.membership.fdd;
-        match *call {
-            Call::Federation(FederationCall::SynchronizationPointAchieved {
-                ref label, ..
-            }) => {
+        match (call, reply) {
+            (Call::Federation(FederationCall::SynchronizationPointAchieved { label, .. }), _) => {
                 self.achieved.insert(label.clone());
             }
-            Call::Declaration(ref call) => {
+            (Call::Publish(call), _) => {
                 if let Ok(Some((class, gone))) = self.publications.apply(fdd, call) {
                     self.objects.of_class(class).for_each(|it| it.owned = it.owned.without(&gone));
                 }
             }
-            Call::Object(RegisterObjectInstance { class, ref name, serial }) => {
-                let object = ObjectInstanceHandle { registrar: self.membership.federate, serial };
-                let owned = self.publications.object_class(fdd, class).cloned().unwrap_or_default();
-                self.objects.insert(object, class, name.as_deref(), owned);
+            (Call::Object(RegisterObjectInstance { class, name, .. }), &Reply::Object(object)) => {
+                let owned = self.publications.check_object_class(fdd, *class, []).cloned();
+                self.objects.insert(object, *class, name.as_deref(), owned.unwrap_or_default());
             }
-            Call::Object(LocalDeleteObjectInstance { object }) => self.objects.remove(object),
-            Call::Object(ChangeAttributeOrderType { object, ref attributes, order }) => {
-                self.objects.change(object, |it| it.owned = it.owned.with_order(attributes, order));
+            (&Call::Object(LocalDeleteObjectInstance { object }), _) => self.objects.remove(object),
+            (&Call::Object(ChangeAttributeOrderType { object, ref attributes, order }), _) => {
+                self.objects.change(object, |it| {
+                    it.owned = it.owned.changed(attributes, |manner| manner.order = order)
+                });
             }
-            Call::Time(TimeCall::Retract { message }) => self.retracted(message),
-            Call::Time(ref call) => {
+            (
+                Call::Ownership(
+                    UnconditionalAttributeOwnershipDivestiture { object, attributes, .. }
+                    | ConfirmDivestiture { object, attributes, .. },
+                ),
+                _,
+            )
+            | (
+                Call::Ownership(AttributeOwnershipDivestitureIfWanted { object, .. }),
+                Reply::Attributes(attributes),
+            ) => {
+                self.objects.change(*object, |it| it.owned = it.owned.without(attributes));
+            }
+            (&Call::Region(RegionCall::DeleteRegion { region }), _) => self.regions.delete(region),
+            (&Call::Time(TimeCall::Retract { message }), _) => self.retracted(message),
+            (Call::Time(call), _) => {
                 let _ = self.clock.apply(call);
                 self.expire();
             }
@@ -170,15 +172,22 @@ impl Mirror {
 
     /// Takes note of a callback. `None` if one of the federate's own calls has overtaken it.
     #[inline]
-    pub fn deliver(&mut self, mut callback: Callback) -> Option<Callback> {
+    pub(super) fn deliver(&mut self, callback: Callback) -> Option<Callback> {
+        match callback {
+            Callback::ReflectAttributeValues { object, .. } => {
+                self.objects.contains(object).then_some(callback)
+            }
+            Callback::ReceiveInteraction { .. } => Some(callback),
+            _ => self.deliver_other(callback),
+        }
+    }
+
+    fn deliver_other(&mut self, mut callback: Callback) -> Option<Callback> {
         use Callback::*;
+        self.unacknowledged += u32::from(callback.is_acknowledged());
         let time_type = self.clock.time_type();
         let tick = |time| time_type.tick(time).ok();
         match callback {
-            ReflectAttributeValues { object, .. } => {
-                return self.objects.contains(object).then_some(callback);
-            }
-            ReceiveInteraction { .. } => return Some(callback),
             DiscoverObjectInstance { object, class, ref name, .. } => {
                 self.objects.insert(object, class, Some(name), Owned::default());
             }
@@ -186,15 +195,45 @@ impl Mirror {
                 self.objects.get(object).ok()?;
                 self.removed(object, delivery);
             }
-            ProvideAttributeValueUpdate { object, ref mut attributes, .. } => {
+            AttributeOwnershipAcquisitionNotification { object, ref attributes, .. } => {
+                self.objects.get(object).ok()?;
+                self.own(object, attributes);
+            }
+            // These are for an owner, and the federate may have divested since.
+            ProvideAttributeValueUpdate { object, ref mut attributes, .. }
+            | TurnUpdatesOnForObjectInstance { object, ref mut attributes, .. }
+            | TurnUpdatesOffForObjectInstance { object, ref mut attributes }
+            | RequestAttributeOwnershipRelease { object, ref mut attributes, .. }
+            | RequestDivestitureConfirmation { object, ref mut attributes, .. } => {
                 let owned = &self.objects.get(object).ok()?.owned;
                 *attributes = attributes.filter(|attribute| owned.contains(attribute));
                 attributes.first()?;
+            }
+            ReceiveDirectedInteraction { object, .. }
+            | AttributesInScope { object, .. }
+            | AttributesOutOfScope { object, .. }
+            | ConfirmAttributeTransportationTypeChange { object, .. }
+            | ReportAttributeTransportationType { object, .. }
+            | RequestAttributeOwnershipAssumption { object, .. }
+            | AttributeOwnershipUnavailable { object, .. }
+            | ConfirmAttributeOwnershipAcquisitionCancellation { object, .. }
+            | InformAttributeOwnership { object, .. }
+            | AttributeIsNotOwned { object, .. }
+            | AttributeIsOwnedByRti { object, .. }
+                if !self.objects.contains(object) =>
+            {
+                return None;
             }
             AnnounceSynchronizationPoint { ref label, .. } if self.has_achieved(label) => {
                 return None;
             }
             FederationSynchronized { ref label, .. } => drop(self.achieved.remove(label)),
+            InitiateFederateSave { .. } => self.pause = Some(Pause::Save),
+            FederationRestoreBegun {} => self.pause = Some(Pause::Restore),
+            FederationSaved {} | FederationNotSaved { .. } | FederationNotRestored { .. } => {
+                self.pause = None
+            }
+            FederationRestored {} => *self = Self::from(*self.restored.take()?),
             TimeRegulationEnabled { time } => self.clock.regulation_enabled(tick(time)?),
             TimeConstrainedEnabled { .. } => self.clock.constraint_enabled(),
             TimeAdvanceGrant { time } => self.clock.granted(tick(time)?, None),
@@ -208,10 +247,16 @@ impl Mirror {
         Some(callback)
     }
 
+    fn own(&mut self, object: ObjectInstanceHandle, attributes: &AttributeHandleSet) {
+        let gained = self.publications.newly_owned(&self.membership.fdd, attributes);
+        self.objects.change(object, |it| {
+            it.owned = it.owned.with(gained.iter().map(|(attribute, &manner)| (attribute, manner)))
+        });
+    }
+
     fn removed(&mut self, object: ObjectInstanceHandle, delivery: &Delivery) {
-        // No request is open if a waiting method has taken the grant ahead of this callback.
-        let in_flush = self.clock.is_flushing()
-            || (self.clock.advance().is_none() && self.clock.requested_lookahead().is_none());
+        // A waiting method may have taken the flush's grant ahead of this callback.
+        let in_flush = self.clock.is_flushing() || self.clock.has_flushed();
         match delivery.timestamp {
             Some(Timestamp {
                 received_order: OrderType::TimeStamp,
@@ -230,7 +275,7 @@ impl Mirror {
         }
     }
 
-    fn expire(&mut self) {
+    pub(super) fn expire(&mut self) {
         while let Some(object) = self.lingering.expire(&self.clock) {
             self.objects.remove(object);
         }

@@ -1,7 +1,9 @@
-//! The federate's side of the protocol as a state machine, with no I/O. Both APIs drive it.
+//! The federate's side of the protocol as a state machine, with no I/O. Both APIs drive it, and so
+//! can a simulation. Programs use [`Federate`](crate::Federate) instead: this may change freely.
 
 mod known;
 mod mirror;
+mod sends;
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -10,8 +12,10 @@ use rti_protocol::{
     wire::{Control, FromRti, Intake, RtiCodec},
     *,
 };
+pub use sends::Sent;
 use tokio_util::codec::Decoder;
 
+/// One session.
 #[derive(Debug, Default)]
 pub struct Client {
     /// Frames are decoded only as they are needed, so a backlog stays compact.
@@ -39,10 +43,12 @@ enum Session {
 }
 
 impl Client {
+    /// Whether the RTI has welcomed the federate, and is still there.
     pub fn is_open(&self) -> bool {
         matches!(self.session, Session::Open)
     }
 
+    /// Checks that the session has not ended.
     #[inline]
     pub fn check_connected(&self) -> Result<()> {
         match &self.session {
@@ -51,14 +57,22 @@ impl Client {
         }
     }
 
+    /// The mirror, if the federate is joined.
     pub fn joined(&self) -> Option<&Mirror> {
         self.mirror.as_ref()
     }
 
+    /// The mirror, for a call that needs membership.
     #[inline]
     pub fn mirror(&mut self) -> Result<&mut Mirror> {
         self.check_connected()?;
         self.mirror.as_mut().ok_or_else(rules::not_joined)
+    }
+
+    /// The call that must go out before any other, if there is one.
+    #[inline]
+    pub fn take_acknowledgement(&mut self) -> Option<Call> {
+        self.mirror.as_mut()?.take_acknowledgement()
     }
 
     /// Whether the mirror is up to date with every call made.
@@ -72,6 +86,7 @@ impl Client {
         self.credit > 0 && self.is_answered()
     }
 
+    /// A call that does not wait for its answer has gone out.
     pub fn spend(&mut self, frame_size: usize) {
         self.credit -= frame_size as i64;
     }
@@ -84,18 +99,22 @@ impl Client {
         }
     }
 
+    /// A call has gone out that waits for its answer.
     pub fn asked(&mut self, call: Call) {
         (self.asked, self.answer) = (Some(call), None);
     }
 
+    /// The answer, once it has come.
     pub fn take_answer(&mut self) -> Option<Result<Reply>> {
         self.answer.take()
     }
 
+    /// Reports the first late refusal since this was last asked.
     pub fn take_refusal(&mut self) -> Result<()> {
         self.refusal.take().map_or(Ok(()), Err)
     }
 
+    /// The watched federates that are not members.
     pub fn missing_federates(&self) -> &BTreeSet<String> {
         &self.missing
     }
@@ -136,6 +155,7 @@ impl Client {
         }
     }
 
+    /// Whether a callback has arrived.
     pub fn has_callback(&mut self) -> bool {
         while self.inbox.is_empty() && self.pump() {}
         !self.inbox.is_empty()
@@ -148,10 +168,12 @@ impl Client {
         from: &mut usize,
         wanted: impl Fn(&Callback) -> Option<T>,
     ) -> Option<Result<T>> {
+        if let Some(Err(paused)) = self.joined().map(Mirror::check_running) {
+            return Some(Err(paused));
+        }
         while let Some(callback) = self.inbox.get(*from) {
-            if let Callback::FederateResigned { reason } = callback {
-                let cause = format!("the RTI has resigned this federate: {reason}");
-                return Some(Err(Error::FederateNotExecutionMember(cause)));
+            if let Some(error) = interruption(callback) {
+                return Some(Err(error));
             }
             if let Some(found) = wanted(callback) {
                 self.inbox.remove(*from).and_then(|callback| self.deliver(callback));
@@ -228,7 +250,7 @@ impl Client {
     fn commit(&mut self, call: &Call, reply: &Reply) {
         match (call, reply) {
             (_, Reply::Joined(membership)) => {
-                self.change_membership(Some(Mirror::new(membership.clone())))
+                self.change_membership(Some(rules::Standing::new(membership.clone()).into()))
             }
             (Call::Federation(FederationCall::ResignFederationExecution { .. }), _) => {
                 self.change_membership(None);
@@ -236,7 +258,7 @@ impl Client {
             (Call::Federation(FederationCall::WatchFederates { .. }), Reply::Names(missing)) => {
                 self.missing = missing.iter().cloned().collect();
             }
-            _ => self.mirror.iter_mut().for_each(|mirror| mirror.commit(call)),
+            _ => self.mirror.iter_mut().for_each(|mirror| mirror.commit(call, reply)),
         }
     }
 
@@ -262,10 +284,28 @@ impl Client {
                     mirror.membership.fdd = fdd;
                 }
             }
+            Notice::Restored { standing } => {
+                if let Some(mirror) = &mut self.mirror {
+                    mirror.restored = Some(standing);
+                }
+            }
             // Once all have been there together, the wait is over whoever leaves.
             Notice::Presence { .. } if self.missing.is_empty() => {}
             Notice::Presence { name, joined: true } => drop(self.missing.remove(&name)),
             Notice::Presence { name, joined: false } => drop(self.missing.insert(name)),
         }
     }
+}
+
+/// Why no wait can end until the federate has taken `callback`.
+fn interruption(callback: &Callback) -> Option<Error> {
+    let advice = "take this federate's callbacks and do its part, then wait again";
+    Some(match callback {
+        Callback::FederateResigned { reason } => Error::FederateNotExecutionMember(format!(
+            "the RTI has resigned this federate: {reason}"
+        )),
+        Callback::InitiateFederateSave { .. } => Error::SaveInProgress(advice.into()),
+        Callback::FederationRestoreBegun {} => Error::RestoreInProgress(advice.into()),
+        _ => return None,
+    })
 }

@@ -109,12 +109,13 @@ impl Federate {
             .map(|callback| (callback, self.handling.clone())))
     }
 
+    /// Whether evoking again would deliver something at once.
     pub(crate) fn has_callback(&mut self) -> bool {
-        self.client.has_callback()
+        self.callbacks_enabled && self.client.has_callback()
     }
 
     pub(crate) fn is_finished(&mut self) -> bool {
-        self.client.check_connected().is_err() && !self.has_callback()
+        self.client.check_connected().is_err() && !self.client.has_callback()
     }
 }
 

@@ -22,10 +22,12 @@ macro_rules! both {
 }
 
 mod callbacks;
+mod declarations;
 mod execution;
 mod overloads;
 mod plain;
 mod send;
+mod switches;
 mod wait;
 
 use std::{
@@ -39,7 +41,7 @@ use rti_protocol::{wire::Mode, *};
 
 use crate::{
     Address, blocking,
-    client::Client,
+    client::{Client, Mirror},
     link::{FAREWELL, HANDSHAKE, Link, Urgency},
 };
 
@@ -110,7 +112,7 @@ impl Federate {
     /// The federate's handle and name, and its federation's time type and object model. `None`
     /// unless it is joined.
     pub fn membership(&self) -> Option<&Membership> {
-        self.client.joined().map(|mirror| &mirror.membership)
+        self.client.joined().map(Mirror::membership)
     }
 
     /// Ends the connection without resigning, as a crash would. The RTI treats the federate as
@@ -182,6 +184,7 @@ impl Federate {
         if let Some(reply) = self.client.check(&call)? {
             return Ok(reply);
         }
+        self.acknowledge()?;
         self.link.outlet.send(Mode::Ask, &call, Urgency::Now)?;
         self.client.asked(call);
         self.until_rti(deadline, Client::take_answer).await?
@@ -190,9 +193,17 @@ impl Federate {
     /// Makes a call that the mirror has accepted, without waiting for an answer.
     #[inline]
     fn tell(&mut self, call: &Call, urgency: Urgency) -> Result<()> {
-        let size = self.link.outlet.send(Mode::Tell, call, urgency)?;
-        self.client.spend(size);
-        Ok(())
+        self.acknowledge()?;
+        self.link.outlet.send(Mode::Tell, call, urgency).map(|size| self.client.spend(size))
+    }
+
+    #[inline]
+    fn acknowledge(&mut self) -> Result<()> {
+        let Some(call) = self.client.take_acknowledgement() else { return Ok(()) };
+        self.link
+            .outlet
+            .send(Mode::Tell, &call, Urgency::WithNext)
+            .map(|size| self.client.spend(size))
     }
 
     fn check_outside_callback(&self, service: &str) -> Result<()> {

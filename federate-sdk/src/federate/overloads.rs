@@ -1,4 +1,4 @@
-//! Services that wait for their answer and come in more than one form.
+//! The other services that wait for their answer and come in more than one form.
 
 use rti_protocol::*;
 
@@ -25,49 +25,61 @@ both!(
             self.ask(FederationCall::RegisterFederationSynchronizationPoint { label, tag, set }).await
         }
 
-        /// Adds to the attributes subscribed to at `class`. Objects of the class and its subclasses
-        /// are discovered, old ones too; their values come with the next update.
-        pub async fn subscribe_object_class_attributes(
-            &mut self,
-            class: ObjectClassHandle,
-            attributes: impl Into<AttributeHandleSet>,
-        ) -> Result<()> {
-            let attributes = attributes.into();
-            self.ask(DeclarationCall::SubscribeObjectClassAttributes { class, attributes, active: true }).await
+        /// Asks for a save as soon as possible. A time-constrained federate takes part only while it
+        /// is advancing.
+        pub async fn request_federation_save(&mut self, label: impl Into<String>) -> Result<()> {
+            self.ask(SaveCall::RequestFederationSave { label: label.into(), time: None }).await
         }
 
-        /// Subscribes to attributes without publishers being advised of it.
-        pub async fn subscribe_object_class_attributes_passively(
-            &mut self,
-            class: ObjectClassHandle,
-            attributes: impl Into<AttributeHandleSet>,
-        ) -> Result<()> {
-            let attributes = attributes.into();
-            self.ask(DeclarationCall::SubscribeObjectClassAttributes { class, attributes, active: false }).await
+        /// Asks for a save once every constrained federate has had all messages up to `time`.
+        pub async fn request_federation_save_with_time(&mut self, label: impl Into<String>, time: impl Into<LogicalTime>) -> Result<()> {
+            self.ask(SaveCall::RequestFederationSave { label: label.into(), time: Some(time.into()) }).await
         }
 
-        /// Subscribes to an interaction class. Interactions of its subclasses arrive as this class.
-        pub async fn subscribe_interaction_class(&mut self, class: InteractionClassHandle) -> Result<()> {
-            self.ask(DeclarationCall::SubscribeInteractionClass { class, active: true }).await
+        /// Reports that this federate has saved its own state.
+        pub async fn federate_save_complete(&mut self) -> Result<()> {
+            self.ask(SaveCall::FederateSaveEnded { complete: true }).await
         }
 
-        /// Subscribes to an interaction class without publishers being advised of it.
-        pub async fn subscribe_interaction_class_passively(
-            &mut self,
-            class: InteractionClassHandle,
-        ) -> Result<()> {
-            self.ask(DeclarationCall::SubscribeInteractionClass { class, active: false }).await
+        /// Reports that this federate could not save its own state, which fails the save.
+        pub async fn federate_save_not_complete(&mut self) -> Result<()> {
+            self.ask(SaveCall::FederateSaveEnded { complete: false }).await
         }
 
-        /// Creates an object under a name that this federate has reserved.
-        pub async fn register_object_instance_with_name(
-            &mut self,
-            class: ObjectClassHandle,
-            name: impl Into<String>,
-        ) -> Result<ObjectInstanceHandle> {
+        /// Reports that this federate has restored its own state.
+        pub async fn federate_restore_complete(&mut self) -> Result<()> {
+            self.ask(SaveCall::FederateRestoreEnded { complete: true }).await
+        }
+
+        /// Reports that this federate could not restore its own state, which fails the restore.
+        pub async fn federate_restore_not_complete(&mut self) -> Result<()> {
+            self.ask(SaveCall::FederateRestoreEnded { complete: false }).await
+        }
+
+        /// Asks for several object names. Each succeeds or fails by itself.
+        pub async fn reserve_multiple_object_instance_names(&mut self, names: impl IntoIterator<Item: Into<String>>) -> Result<()> {
+            let names = names.into_iter().map(Into::into).collect();
+self.ask(ObjectCall::ReserveMultipleObjectInstanceNames { names }).await
+        }
+
+        /// Gives up several reserved names: all of them, or none.
+        pub async fn release_multiple_object_instance_names(&mut self, names: impl IntoIterator<Item: Into<String>>) -> Result<()> {
+            let names = names.into_iter().map(Into::into).collect();
+self.ask(ObjectCall::ReleaseMultipleObjectInstanceNames { names }).await
+        }
+
+        /// Creates an object under a name that this federate has reserved. It need not have taken
+        /// the reservation's callback first.
+        pub async fn register_object_instance_with_name(&mut self, class: ObjectClassHandle, name: impl Into<String>) -> Result<ObjectInstanceHandle> {
+            self.register_object_instance_with_name_and_regions(class, AttributeRegions::default(), name).await
+        }
+
+        /// Creates an object under a reserved name, with update regions for some of its attributes.
+        pub async fn register_object_instance_with_name_and_regions(&mut self, class: ObjectClassHandle, regions: impl Into<AttributeRegions>, name: impl Into<String>) -> Result<ObjectInstanceHandle> {
             self.catch_up(super::Deadline::NEVER).await?;
-            let serial = self.client.mirror()?.next_object(class)?.serial;
-            self.ask(ObjectCall::RegisterObjectInstance { class, name: Some(name.into()), serial }).await
+let (name, regions) = (Some(name.into()), regions.into());
+let serial = self.client.mirror()?.next_object()?;
+self.ask(ObjectCall::RegisterObjectInstance { class, name, regions, serial }).await
         }
     }
 );

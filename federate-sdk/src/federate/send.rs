@@ -3,20 +3,22 @@
 use rti_protocol::{AdvanceKind::*, *};
 
 use super::{Deadline, Federate};
-use crate::{client::Mirror, link::Urgency};
+use crate::{
+    client::{Mirror, Sent},
+    link::Urgency,
+};
 
 both!(
     impl Federate {
         /// Creates an object. This federate owns the attributes that it publishes at `class`.
-        pub async fn register_object_instance(
-            &mut self,
-            class: ObjectClassHandle,
-        ) -> Result<ObjectInstanceHandle> {
-            let mirror = self.ready_to_send(0).await?;
-            let object = mirror.next_object(class)?;
-            let call = ObjectCall::RegisterObjectInstance { class, name: None, serial: object.serial }.into();
-            mirror.commit(&call);
-            self.tell(&call, Urgency::Soon).map(|()| object)
+        pub async fn register_object_instance(&mut self, class: ObjectClassHandle) -> Result<ObjectInstanceHandle> {
+            self.register_object_instance_with_regions(class, AttributeRegions::default()).await
+        }
+
+        /// Creates an object, with update regions for some of its attributes.
+        pub async fn register_object_instance_with_regions(&mut self, class: ObjectClassHandle, regions: impl Into<AttributeRegions>) -> Result<ObjectInstanceHandle> {
+            let regions = regions.into();
+self.pipeline(Urgency::Soon, |mirror| mirror.register(class, regions)).await
         }
 
         /// Sends new values of attributes that this federate owns, in receive order.
@@ -48,7 +50,7 @@ both!(
             values: impl Into<ParameterValues>,
             tag: impl Into<Tag>,
         ) -> Result<()> {
-            self.interact(class, values.into(), tag.into(), None).await.map(drop)
+            self.interact(class, Reach::Everywhere, values.into(), tag.into(), None).await.map(drop)
         }
 
         /// Sends an interaction with a timestamp. It goes in timestamp order, and can be retracted,
@@ -60,7 +62,28 @@ both!(
             tag: impl Into<Tag>,
             time: impl Into<LogicalTime>,
         ) -> Result<Option<MessageRetractionHandle>> {
-            self.interact(class, values.into(), tag.into(), Some(time.into())).await
+            self.interact(class, Reach::Everywhere, values.into(), tag.into(), Some(time.into())).await
+        }
+
+        /// Sends an interaction to those whose subscriptions overlap one of `regions`.
+        pub async fn send_interaction_with_regions(&mut self, class: InteractionClassHandle, values: impl Into<ParameterValues>, regions: impl Into<RegionHandleSet>, tag: impl Into<Tag>) -> Result<()> {
+            self.interact(class, Reach::Regions(regions.into()), values.into(), tag.into(), None).await.map(drop)
+        }
+
+        /// Sends an interaction with regions and a timestamp.
+        pub async fn send_interaction_with_regions_and_time(&mut self, class: InteractionClassHandle, values: impl Into<ParameterValues>, regions: impl Into<RegionHandleSet>, tag: impl Into<Tag>, time: impl Into<LogicalTime>) -> Result<Option<MessageRetractionHandle>> {
+            let reach = Reach::Regions(regions.into());
+self.interact(class, reach, values.into(), tag.into(), Some(time.into())).await
+        }
+
+        /// Directs an interaction at a known object.
+        pub async fn send_directed_interaction(&mut self, class: InteractionClassHandle, object: ObjectInstanceHandle, values: impl Into<ParameterValues>, tag: impl Into<Tag>) -> Result<()> {
+            self.interact(class, Reach::Object(object), values.into(), tag.into(), None).await.map(drop)
+        }
+
+        /// Directs an interaction at a known object, with a timestamp.
+        pub async fn send_directed_interaction_with_time(&mut self, class: InteractionClassHandle, object: ObjectInstanceHandle, values: impl Into<ParameterValues>, tag: impl Into<Tag>, time: impl Into<LogicalTime>) -> Result<Option<MessageRetractionHandle>> {
+            self.interact(class, Reach::Object(object), values.into(), tag.into(), Some(time.into())).await
         }
 
         /// Deletes an object whose privilege to delete this federate owns.
@@ -81,6 +104,25 @@ both!(
             time: impl Into<LogicalTime>,
         ) -> Result<Option<MessageRetractionHandle>> {
             self.delete(object, tag.into(), Some(time.into())).await
+        }
+
+        /// Creates a region. It can be used once each dimension has had its range set, and the
+        /// region has been committed.
+        pub async fn create_region(&mut self, dimensions: impl Into<DimensionHandleSet>) -> Result<RegionHandle> {
+            let dimensions = dimensions.into();
+self.pipeline(Urgency::Soon, |mirror| mirror.create_region(dimensions)).await
+        }
+
+        /// Sets a region's range on one dimension. It takes effect with the next commit.
+        pub async fn set_range_bounds(&mut self, region: RegionHandle, dimension: DimensionHandle, bounds: impl Into<RangeBounds>) -> Result<()> {
+            let bounds = bounds.into();
+self.pipeline(Urgency::WithNext, |mirror| mirror.set_range(region, dimension, bounds)).await
+        }
+
+        /// Puts the ranges that have been set into effect, for all of `regions` in one step.
+        pub async fn commit_region_modifications(&mut self, regions: impl Into<RegionHandleSet>) -> Result<()> {
+            let regions = regions.into();
+self.pipeline(Urgency::Soon, |mirror| mirror.commit_regions(regions)).await
         }
 
         /// Asks to advance to `time`. All messages up to and at that time come before the grant.
@@ -116,12 +158,21 @@ both!(
 impl Federate {
     /// The only point at which a send waits, and it comes before anything has changed.
     #[inline]
-    async fn ready_to_send(&mut self, payload: usize) -> Result<&mut Mirror> {
-        wire::check_payload(payload)?;
+    async fn ready_to_send(&mut self, deadline: Deadline) -> Result<&mut Mirror> {
         if !self.client.may_send() {
-            self.until(Deadline::NEVER, |client| client.may_send().then_some(())).await?;
+            let credit = self.until(deadline, |client| client.may_send().then_some(())).await?;
+            credit.ok_or_else(|| deadline.missed("a federate that has fallen behind to read"))?;
         }
         self.client.mirror()
+    }
+
+    async fn pipeline<T>(
+        &mut self,
+        urgency: Urgency,
+        call: impl FnOnce(&mut Mirror) -> Result<(Call, T)>,
+    ) -> Result<T> {
+        let (call, reply) = call(self.ready_to_send(Deadline::NEVER).await?)?;
+        self.tell(&call, urgency).map(|()| reply)
     }
 
     async fn update(
@@ -131,21 +182,21 @@ impl Federate {
         tag: Tag,
         time: Option<LogicalTime>,
     ) -> Result<Option<MessageRetractionHandle>> {
-        let mirror = self.ready_to_send(values.size() + tag.len()).await?;
-        let (stamp, retraction) = mirror.update(object, &values, time)?;
-        self.send(ObjectCall::UpdateAttributeValues { object, values, tag, stamp }, retraction)
+        let sent = self.ready_to_send(Deadline::NEVER).await?.update(object, values, tag, time)?;
+        self.send(&sent)
     }
 
     async fn interact(
         &mut self,
         class: InteractionClassHandle,
+        reach: Reach,
         values: ParameterValues,
         tag: Tag,
         time: Option<LogicalTime>,
     ) -> Result<Option<MessageRetractionHandle>> {
-        let mirror = self.ready_to_send(values.size() + tag.len()).await?;
-        let (stamp, retraction) = mirror.interact(class, &values, time)?;
-        self.send(ObjectCall::SendInteraction { class, values, tag, stamp }, retraction)
+        let sent =
+            self.ready_to_send(Deadline::NEVER).await?.interact(class, reach, values, tag, time)?;
+        self.send(&sent)
     }
 
     async fn delete(
@@ -154,18 +205,14 @@ impl Federate {
         tag: Tag,
         time: Option<LogicalTime>,
     ) -> Result<Option<MessageRetractionHandle>> {
-        let (stamp, retraction) = self.ready_to_send(tag.len()).await?.delete(object, time)?;
-        self.send(ObjectCall::DeleteObjectInstance { object, tag, stamp }, retraction)
+        let sent = self.ready_to_send(Deadline::NEVER).await?.delete(object, tag, time)?;
+        self.send(&sent)
     }
 
     #[inline]
-    fn send(
-        &mut self,
-        call: ObjectCall,
-        retraction: Option<MessageRetractionHandle>,
-    ) -> Result<Option<MessageRetractionHandle>> {
+    fn send(&mut self, (call, retraction): &Sent) -> Result<Option<MessageRetractionHandle>> {
         let urgency = if retraction.is_some() { Urgency::WithAdvance } else { Urgency::Soon };
-        self.tell(&call.into(), urgency).map(|()| retraction)
+        self.tell(call, urgency).map(|()| *retraction)
     }
 
     pub(super) async fn request_advance(
@@ -174,12 +221,7 @@ impl Federate {
         time: LogicalTime,
         deadline: Deadline,
     ) -> Result<()> {
-        if !self.client.may_send() {
-            let credit = self.until(deadline, |client| client.may_send().then_some(())).await?;
-            credit.ok_or_else(|| deadline.missed("a federate that has fallen behind to read"))?;
-        }
-        let call = TimeCall::RequestAdvance { kind, time };
-        self.client.mirror()?.clock.apply(&call)?;
-        self.tell(&call.into(), Urgency::Now)
+        let (call, ()) = self.ready_to_send(deadline).await?.request_advance(kind, time)?;
+        self.tell(&call, Urgency::Now)
     }
 }

@@ -50,7 +50,7 @@ both!(
         ) -> Result<LogicalTime> {
             let (lookahead, deadline) = (lookahead.into(), Deadline::after(timeout));
             self.catch_up(deadline).await?;
-            let clock = &self.client.mirror()?.clock;
+            let clock = self.client.mirror()?.clock();
             if clock.is_regulating() {
                 self.ask_by(deadline, TimeCall::ModifyLookahead { lookahead }.into()).await?;
                 return self.query_logical_time().await;
@@ -69,7 +69,7 @@ both!(
         pub async fn become_constrained(&mut self, timeout: Duration) -> Result<LogicalTime> {
             let deadline = Deadline::after(timeout);
             self.catch_up(deadline).await?;
-            let clock = &self.client.mirror()?.clock;
+            let clock = self.client.mirror()?.clock();
             if clock.is_constrained() {
                 return self.query_logical_time().await;
             }
@@ -91,6 +91,7 @@ both!(
         pub async fn synchronize(&mut self, label: &str, timeout: Duration) -> Result<FederateHandleSet> {
             let deadline = Deadline::after(timeout);
             self.catch_up(deadline).await?;
+            self.client.mirror()?.check_running()?;
             if !self.client.mirror()?.has_achieved(label) {
                 let (label, tag, set) = (label.to_owned(), Tag::default(), HandleSet::default());
                 let register =
@@ -148,7 +149,7 @@ impl Federate {
         time: LogicalTime,
         deadline: Deadline,
     ) -> Result<LogicalTime> {
-        let clock = &self.client.mirror()?.clock;
+        let clock = self.client.mirror()?.clock();
         if clock.advance() != Some(Advance { kind, to: clock.time_type().tick(time)? }) {
             self.request_advance(kind, time, deadline).await?;
         }
@@ -156,7 +157,7 @@ impl Federate {
     }
 
     async fn grant(&mut self, deadline: Deadline) -> Result<LogicalTime> {
-        let clock = &self.client.mirror()?.clock;
+        let clock = self.client.mirror()?.clock();
         let Some(advance) = clock.advance() else {
             return Ok(clock.time_type().time(clock.time()));
         };

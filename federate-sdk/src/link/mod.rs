@@ -15,7 +15,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use rti_protocol::wire::Intake;
+use rti_protocol::wire::{Intake, KEEPALIVE};
+use socket2::{SockRef, TcpKeepalive};
 use tokio_util::io::poll_read_buf;
 
 pub use self::{address::Address, outlet::Urgency};
@@ -49,6 +50,9 @@ impl Link {
             Place::Tcp(address) => {
                 let socket = address::connect_tcp(address, HANDSHAKE)?;
                 socket.set_nodelay(true)?;
+                SockRef::from(&socket).set_tcp_keepalive(
+                    &TcpKeepalive::new().with_time(KEEPALIVE).with_interval(KEEPALIVE),
+                )?;
                 socket.set_nonblocking(true)?;
                 Transport::Tcp(socket)
             }

@@ -33,13 +33,15 @@ pub enum Urgency {
     /// It is in timestamp order, so constrained federates get it only after the sender's next
     /// request to advance. In a fast federation the two share a write.
     WithAdvance,
+    /// It matters only to a later call, and leaves with that.
+    WithNext,
 }
 
 impl Urgency {
     fn patience(self) -> Duration {
         match self {
             Self::Now | Self::Soon => Duration::from_micros(200),
-            Self::WithAdvance => Duration::from_millis(2),
+            Self::WithAdvance | Self::WithNext => Duration::from_millis(2),
         }
     }
 }
@@ -98,7 +100,9 @@ impl Outlet {
         }
         if urgency == Urgency::Now || state.buffer.len() >= state.full {
             self.write(state);
-        } else if state.waiting.is_none_or(|(waiting, _)| urgency < waiting) {
+        } else if urgency != Urgency::WithNext
+            && state.waiting.is_none_or(|(waiting, _)| urgency < waiting)
+        {
             let now = Instant::now();
             let responding = state.listened && urgency == Urgency::Soon;
             if responding || now >= state.last_write + urgency.patience() {

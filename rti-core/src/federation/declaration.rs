@@ -1,72 +1,196 @@
-//! Declaration management calls. They take effect at once, whatever the logical time.
+//! Publishing and subscribing. They take effect at once, whatever the logical time.
 
 use rti_protocol::{rules::*, *};
 
 use super::Federation;
-use crate::Outbox;
+use crate::{
+    declarations::{Interest, Rate},
+    outbox::Post,
+};
 
 impl Federation {
-    pub(super) fn declaration_call(
+    pub(super) fn publish_call(
         &mut self,
         federate: FederateHandle,
-        call: &DeclarationCall,
-        out: &mut dyn Outbox,
+        call: &PublishCall,
+        out: &mut Post<'_>,
     ) -> Result<()> {
-        use DeclarationCall::*;
-        let (fdd, declarations) = (&*self.fdd, &mut self.declarations);
+        let mut new = self.declarations[federate].publications.clone();
+        let unpublished = new.apply(&self.fdd, call)?;
+        if let Some((class, gone)) = &unpublished {
+            self.check_pursues_none(federate, |object, attribute| {
+                gone.contains(attribute)
+                    && self.objects.known(federate, object).is_ok_and(|known| known.1 == *class)
+            })?;
+        }
+        self.declarations[federate].publications = new;
+
         match *call {
-            SubscribeObjectClassAttributes { class, ref attributes, active: _ } => {
-                check_attributes(fdd, class, attributes)?;
-                declarations.change_subscription(federate, class, |old| old.union(attributes));
-                self.discover_subtree(federate, class, out);
+            PublishCall::PublishObjectClassAttributes { class, .. } => {
+                self.advise_registration(federate, class, out);
+                self.transfers
+                    .objects()
+                    .into_iter()
+                    .for_each(|object| self.advertise(object, Some(federate), out));
             }
-            // Dropping a class can uncover a subscription higher up, and so cause discoveries.
+            PublishCall::UnpublishObjectClass { class }
+            | PublishCall::UnpublishObjectClassAttributes { class, .. } => {
+                let gone = unpublished.map(|(_, gone)| gone).unwrap_or_default();
+                for object in self.owned_objects(federate) {
+                    if self.objects[object]
+                        .owners()
+                        .iter()
+                        .any(|it| it.federate == federate && it.known_class == class)
+                    {
+                        self.abandon(federate, object, |attribute| gone.contains(attribute), out);
+                    }
+                }
+                self.advise_registration(federate, class, out);
+            }
+            PublishCall::PublishInteractionClass { class }
+            | PublishCall::UnpublishInteractionClass { class } => {
+                self.advise_interactions(federate, class, out);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub(super) fn subscribe_call(
+        &mut self,
+        federate: FederateHandle,
+        call: SubscribeCall,
+        out: &mut Post<'_>,
+    ) -> Result<()> {
+        use SubscribeCall::*;
+        let (fdd, declared) = (&*self.fdd, &mut self.declarations);
+        let interest =
+            |active, rate: &str| Ok::<_, Error>(Interest { active, rate: Rate::named(fdd, rate)? });
+        match call {
+            SubscribeObjectClassAttributes { class, attributes, active, rate } => {
+                check_attributes(fdd, class, &attributes)?;
+                declared.objects.change(
+                    federate,
+                    class,
+                    adding(&attributes, &interest(active, &rate)?),
+                );
+                self.object_subscription_changed(federate, class, out);
+            }
             UnsubscribeObjectClass { class } => {
                 check_attributes(fdd, class, [])?;
-                declarations.change_subscription(federate, class, |_| HandleSet::default());
-                self.discover_subtree(federate, class, out);
+                declared.objects.change(federate, class, |_| None);
+                self.object_subscription_changed(federate, class, out);
             }
-            UnsubscribeObjectClassAttributes { class, ref attributes } => {
-                check_attributes(fdd, class, attributes)?;
-                declarations.change_subscription(federate, class, |old| old.difference(attributes));
-                self.discover_subtree(federate, class, out);
+            UnsubscribeObjectClassAttributes { class, attributes } => {
+                check_attributes(fdd, class, &attributes)?;
+                declared.objects.change(federate, class, removing(&attributes));
+                self.object_subscription_changed(federate, class, out);
             }
-            SubscribeInteractionClass { class, active: _ } => {
+            SubscribeObjectClassAttributesWithRegions { class, regions, active, rate } => {
+                let uses = declared[federate].regions.for_attributes(fdd, class, &regions)?;
+                let interest = interest(active, &rate)?;
+                for (region, extent, attributes) in uses {
+                    declared.objects.add_regional(
+                        fdd,
+                        class,
+                        (region, extent),
+                        adding(attributes, &interest),
+                    );
+                }
+                self.object_subscription_changed(federate, class, out);
+            }
+            UnsubscribeObjectClassAttributesWithRegions { class, regions } => {
+                check_attributes(fdd, class, regions.attributes())?;
+                regions
+                    .regions()
+                    .try_for_each(|region| declared[federate].regions.check(region))?;
+                for (attributes, regions) in &regions.0 {
+                    regions.iter().for_each(|region| {
+                        declared.objects.change_regional(class, region, removing(attributes))
+                    });
+                }
+                self.object_subscription_changed(federate, class, out);
+            }
+            SubscribeInteractionClass { class, active } => {
                 check_interaction_class(fdd, class)?;
-                declarations.subscribe_interaction(federate, class);
+                declared
+                    .interactions
+                    .change(federate, class, |_| Some(Interest { active, rate: Rate::Full }));
+                self.advise_all_interactions(class, out);
             }
             UnsubscribeInteractionClass { class } => {
                 check_interaction_class(fdd, class)?;
-                declarations.unsubscribe_interaction(federate, class);
+                declared.interactions.change(federate, class, |_| None);
+                self.advise_all_interactions(class, out);
             }
-            PublishObjectClassAttributes { .. }
-            | UnpublishObjectClass { .. }
-            | UnpublishObjectClassAttributes { .. }
-            | PublishInteractionClass { .. }
-            | UnpublishInteractionClass { .. }
-            | ChangeDefaultAttributeOrderType { .. }
-            | ChangeInteractionOrderType { .. } => {
-                if let Some((class, gone)) =
-                    declarations.publications_mut(federate).apply(fdd, call)?
+            SubscribeInteractionClassWithRegions { class, regions, active } => {
+                check_interaction_class(fdd, class)?;
+                for region in regions
+                    .iter()
+                    .zip(declared[federate].regions.for_interaction(fdd, class, &regions)?)
                 {
-                    self.disown(federate, class, &gone);
+                    declared.interactions.add_regional(fdd, class, region, |_| {
+                        Some(Interest { active, rate: Rate::Full })
+                    });
                 }
+                self.advise_all_interactions(class, out);
+            }
+            UnsubscribeInteractionClassWithRegions { class, regions } => {
+                check_interaction_class(fdd, class)?;
+                regions.iter().try_for_each(|region| declared[federate].regions.check(region))?;
+                regions.iter().for_each(|region| {
+                    declared.interactions.change_regional(class, region, |_| None)
+                });
+                self.advise_all_interactions(class, out);
+            }
+            SubscribeObjectClassDirectedInteractions { class, interactions, universal } => {
+                check_directed(fdd, class, &interactions)?;
+                declared.directed.change(federate, class, |old| {
+                    let mut all = old.cloned().unwrap_or_default();
+                    all.extend(interactions.iter().map(|interaction| (interaction, universal)));
+                    Some(all)
+                });
+            }
+            UnsubscribeObjectClassDirectedInteractions { class, interactions } => {
+                check_directed(fdd, class, interactions.iter().flatten())?;
+                declared.directed.change(federate, class, |old| {
+                    let (mut rest, gone) = (old?.clone(), interactions?);
+                    rest.retain(|&interaction, _| !gone.contains(interaction));
+                    Some(rest)
+                });
             }
         }
         Ok(())
     }
 
-    /// Ends `federate`'s ownership of `attributes` in the objects that it knows as `class`.
-    fn disown(
+    /// Dropping a class can cause discoveries too, by uncovering a subscription higher up.
+    fn object_subscription_changed(
         &mut self,
         federate: FederateHandle,
         class: ObjectClassHandle,
-        attributes: &AttributeHandleSet,
+        out: &mut Post<'_>,
     ) {
-        for object in self.objects.known_by(federate) {
-            if self.objects[object].known_class(federate) == Some(class) {
-                self.objects.change_owned(federate, object, |owned| owned.without(attributes));
-            }
+        self.advise_all_registration(class, out);
+        for object in self.objects_under(class) {
+            self.review(object, Some(federate), out);
         }
     }
+}
+
+type Subscription = ByAttribute<Interest>;
+
+fn adding(
+    attributes: &AttributeHandleSet,
+    interest: &Interest,
+) -> impl FnOnce(Option<&Subscription>) -> Option<Subscription> {
+    |old| {
+        let added = attributes.iter().map(|attribute| (attribute, interest.clone()));
+        Some(old.cloned().unwrap_or_default().with(added)).filter(|new| !new.is_empty())
+    }
+}
+
+fn removing(
+    attributes: &AttributeHandleSet,
+) -> impl FnOnce(Option<&Subscription>) -> Option<Subscription> {
+    |old| Some(old?.without(attributes)).filter(|new| !new.is_empty())
 }

@@ -3,37 +3,41 @@
 use std::sync::Arc;
 
 use rti_protocol::*;
-use smallvec::SmallVec;
 
 use super::Federation;
 use crate::{
-    Federates, Outbox,
-    message::{Content, Message, View},
+    Federates,
+    message::{Message, View},
+    outbox::Post,
 };
 
-/// Those whom a message is for.
-#[derive(Default)]
-struct Receivers {
-    /// Get all of it, now. This is the common case, and needs no sorting.
-    whole: Federates,
-    /// Get a part of it, now.
-    part: Vec<(View, FederateHandle)>,
-    /// Get it when they advance.
-    later: Federates,
-}
-
 impl Federation {
-    pub(super) fn dispatch(&mut self, message: Message, out: &mut dyn Outbox) {
-        let mut receivers = Receivers::default();
-        self.find_receivers(&message, &mut receivers);
-        let Receivers { whole, part, later } = &mut receivers;
-        if !whole.is_empty() {
-            self.deliver(whole, &message, &View::Whole, OrderType::Receive, out);
+    pub(super) fn dispatch(&mut self, message: Message, out: &mut Post<'_>) {
+        // Most receivers get all of a message, and need no sorting into groups.
+        let (mut plain, mut others, mut later) = (Federates::new(), Vec::new(), Federates::new());
+        let object = self.subject(&message);
+        self.candidates(&message, object, &mut plain);
+        plain.retain(|&mut federate| {
+            let view = (federate != message.sender).then(|| self.view(federate, &message, object));
+            match view.flatten() {
+                None => {}
+                Some(_) if self.time[federate].holds(&message) => later.push(federate),
+                Some(view) if view == View::PLAIN && !message.is_best_effort() => return true,
+                Some(view) => others.push((view, federate)),
+            }
+            false
+        });
+        if self.switches.delay_subscription_evaluation && message.removed_object().is_none() {
+            // Anybody may have subscribed by the time that the message leaves its queue.
+            later = self.members.handles();
+            later.retain(|&mut other| other != message.sender && self.time[other].holds(&message));
         }
-        part.sort();
-        for same_view in part.chunk_by(|a, b| a.0 == b.0) {
-            let federates: SmallVec<[_; 16]> = same_view.iter().map(|entry| entry.1).collect();
-            self.deliver(&federates, &message, &same_view[0].0, OrderType::Receive, out);
+
+        if !plain.is_empty() {
+            self.deliver(&plain, &message, &View::PLAIN, OrderType::Receive, out);
+        }
+        if !others.is_empty() {
+            self.deliver_each(others, &message, out);
         }
         if !later.is_empty() {
             let message = Arc::new(message);
@@ -41,66 +45,34 @@ impl Federation {
         }
     }
 
-    fn find_receivers(&self, message: &Message, receivers: &mut Receivers) {
-        let droppable =
-            self.fdd.transportation(message.transportation).is_some_and(|t| !t.reliable);
-        let mut add = |federate, view| {
-            if federate == message.sender {
-                return;
-            }
-            match view {
-                _ if self.time[federate].holds(message) => receivers.later.push(federate),
-                _ if droppable && self.members[federate].congested => {}
-                View::Whole => receivers.whole.push(federate),
-                _ => receivers.part.push((view, federate)),
-            }
-        };
-        match message.content {
-            Content::Update { object, ref values } => {
-                for &(federate, class) in self.objects[object].knowers() {
-                    let subscribed = self.declarations.subscription(federate, class);
-                    if let Some(view) =
-                        subscribed.and_then(|wanted| View::of_update(values, wanted))
-                    {
-                        add(federate, view);
-                    }
-                }
-            }
-            Content::Interaction { class, .. } => {
-                for (federate, received) in self.declarations.interaction_audience(&self.fdd, class)
-                {
-                    add(federate, View::of_interaction(class, received));
-                }
-            }
-            Content::Removal { object } => {
-                return self.objects[object]
-                    .knowers()
-                    .iter()
-                    .for_each(|knower| add(knower.0, View::Whole));
-            }
+    /// Delivers once for each distinct view.
+    fn deliver_each(
+        &mut self,
+        mut receivers: Vec<(View, FederateHandle)>,
+        message: &Message,
+        out: &mut Post<'_>,
+    ) {
+        if message.is_best_effort() {
+            let thin = |(view, federate)| Some((self.thin(federate, message, view)?, federate));
+            receivers = receivers.into_iter().filter_map(thin).collect();
         }
-        if self.switches.delay_subscription_evaluation {
-            // Anybody may have subscribed by the time that the message leaves its queue.
-            receivers.later = self.members.handles();
-            receivers
-                .later
-                .retain(|&mut other| other != message.sender && self.time[other].holds(message));
+        receivers.sort();
+        for same_view in receivers.chunk_by(|a, b| a.0 == b.0) {
+            let federates: Federates = same_view.iter().map(|entry| entry.1).collect();
+            self.deliver(&federates, message, &same_view[0].0, OrderType::Receive, out);
         }
     }
 
     pub(super) fn hold(&mut self, federate: FederateHandle, message: Arc<Message>) {
-        let timeline = &mut self.time[federate];
-        if timeline.queue.hold(message) && timeline.waits_for_message() {
+        if self.time[federate].hold(message) {
             self.time.unsettle();
         }
     }
 
-    /// Delivers the held receive-order messages, if the federate takes them now.
-    pub(super) fn release_receive_order(&mut self, federate: FederateHandle, out: &mut dyn Outbox) {
-        if self.time[federate].clock().takes_receive_order() {
-            while let Some(message) = self.time[federate].queue.pop_receive_order() {
-                self.release(federate, &message, OrderType::Receive, out);
-            }
+    /// Delivers the held messages that no longer need a grant.
+    pub(super) fn release_due(&mut self, federate: FederateHandle, out: &mut Post<'_>) {
+        while let Some(message) = self.time[federate].pop_due() {
+            self.release(federate, &message, OrderType::Receive, out);
         }
     }
 
@@ -109,12 +81,11 @@ impl Federation {
         &mut self,
         federate: FederateHandle,
         time: Tick,
-        order: OrderType,
-        out: &mut dyn Outbox,
+        out: &mut Post<'_>,
     ) -> Option<Tick> {
         let mut first = None;
         while let Some(message) = self.time[federate].queue.pop_through(time) {
-            if self.release(federate, &message, order, out) {
+            if self.release(federate, &message, OrderType::TimeStamp, out) {
                 first = first.or(message.retraction.map(|sent| sent.time));
             }
         }
@@ -127,34 +98,23 @@ impl Federation {
         federate: FederateHandle,
         message: &Message,
         order: OrderType,
-        out: &mut dyn Outbox,
+        out: &mut Post<'_>,
     ) -> bool {
-        let view = self.view(federate, &message.content);
+        let mut view = self.view(federate, message, self.subject(message));
+        if message.is_best_effort() {
+            view = view.and_then(|view| self.thin(federate, message, view));
+        }
         view.map(|view| self.deliver(&[federate], message, &view, order, out)).is_some()
     }
 
-    fn view(&self, federate: FederateHandle, content: &Content) -> Option<View> {
-        let known_class = |object| self.objects.get(object)?.known_class(federate);
-        match *content {
-            Content::Update { object, ref values } => View::of_update(
-                values,
-                self.declarations.subscription(federate, known_class(object)?)?,
-            ),
-            Content::Interaction { class, .. } => {
-                let received = self.declarations.received_class(&self.fdd, federate, class)?;
-                Some(View::of_interaction(class, received))
-            }
-            Content::Removal { object } => known_class(object).map(|_| View::Whole),
-        }
-    }
-
+    #[inline]
     fn deliver(
         &mut self,
         receivers: &[FederateHandle],
         message: &Message,
         view: &View,
         order: OrderType,
-        out: &mut dyn Outbox,
+        out: &mut Post<'_>,
     ) {
         out.broadcast(receivers, &message.callback(&self.fdd, view, order));
         if let Some(sent) = message.retraction {
@@ -164,10 +124,12 @@ impl Federation {
         for &federate in receivers {
             let timeline = &mut self.time[federate];
             match message.retraction {
-                Some(deletion) if timeline.clock().is_flushing() => {
+                Some(deletion)
+                    if order == OrderType::TimeStamp && timeline.clock().is_flushing() =>
+                {
                     timeline.lingering.flushed(deletion, object);
                 }
-                _ => self.objects.forget(federate, object),
+                _ => self.forget(federate, object),
             }
         }
     }

@@ -4,7 +4,7 @@ use fom::Module;
 use rti_protocol::*;
 
 use super::Federation;
-use crate::{Outbox, members::Member, model};
+use crate::{Outbox, members::Member, model, outbox::Post, unseen::Item};
 
 impl Federation {
     /// Adds a member, and its modules to the object model.
@@ -13,33 +13,44 @@ impl Federation {
         name: Option<String>,
         federate_type: String,
         modules: &[Module],
-        out: &mut dyn Outbox,
+        outbox: &mut dyn Outbox,
     ) -> Result<Membership> {
+        if let Some(pause) = self.saves.pause() {
+            return Err(pause.exception());
+        }
         let name = self.members.choose_name(name)?;
         if !modules.is_empty() {
             self.model = self.model.extend(modules).map_err(model::exception)?;
             if *self.model.fdd() != self.fdd {
                 self.fdd = self.model.fdd().clone();
-                out.notify(&self.members.handles(), &Notice::FomExtended { fdd: self.fdd.clone() });
+                outbox.notify(
+                    &self.members.handles(),
+                    &Notice::FomExtended { fdd: self.fdd.clone() },
+                );
             }
         }
-        let automatic_resign = self.switches.automatic_resign_action;
-        let member =
-            Member { name: name.clone(), federate_type, automatic_resign, congested: false };
-        let federate = self.members.add(member, out);
-        self.declarations.joined(federate);
-        self.objects.joined(federate);
-        self.time.joined(federate);
-        self.synchronization.joined(federate, out);
-        Ok(Membership { federate, name, time_type: self.time.time_type(), fdd: self.fdd.clone() })
+        Ok(self.input(outbox, |this, out| {
+            let federate = this.members.add(Member::new(name, federate_type, &this.switches), out);
+            this.declarations.joined(federate);
+            this.objects.joined(federate);
+            this.time.joined(federate);
+            this.synchronization.joined(federate, out);
+            this.membership(federate)
+        }))
+    }
+
+    pub(super) fn membership(&self, federate: FederateHandle) -> Membership {
+        let name = self.members[federate].name.clone();
+        Membership { federate, name, time_type: self.time.time_type(), fdd: self.fdd.clone() }
     }
 
     /// Resigns a member whose session has ended, by its automatic resign directive. Whatever that
-    /// leaves it owning is divested, so this cannot fail.
-    pub fn lose(&mut self, federate: FederateHandle, out: &mut dyn Outbox) {
+    /// leaves it acquiring or owning is cancelled and divested, so this cannot fail.
+    pub fn lose(&mut self, federate: FederateHandle, outbox: &mut dyn Outbox) {
         if self.members.contains(federate) {
-            self.depart(federate, self.members[federate].automatic_resign, out);
-            self.settle(out);
+            self.input(outbox, |this, out| {
+                this.depart(federate, this.members[federate].automatic_resign, out)
+            });
         }
     }
 
@@ -48,11 +59,11 @@ impl Federation {
         &mut self,
         name: &str,
         reason: String,
-        out: &mut dyn Outbox,
+        outbox: &mut dyn Outbox,
     ) -> Result<FederateHandle> {
         let federate = self.members.handle_of(name)?;
-        out.send(federate, Callback::FederateResigned { reason });
-        self.lose(federate, out);
+        outbox.broadcast(&[federate], &Callback::FederateResigned { reason });
+        self.lose(federate, outbox);
         Ok(federate)
     }
 
@@ -95,7 +106,7 @@ impl Federation {
         &mut self,
         federate: FederateHandle,
         call: FederationCall,
-        out: &mut dyn Outbox,
+        out: &mut Post<'_>,
     ) -> Result<Reply> {
         use FederationCall::*;
         Ok(match call {
@@ -119,20 +130,70 @@ impl Federation {
                 Reply::Done(())
             }
             WatchFederates { names } => self.members.watch(federate, names).into(),
+            NormalizeFederateHandle { federate } => {
+                self.members.check_issued(federate).map(|()| federate.0)?.into()
+            }
+            GetFederateSwitch { switch } => self.members[federate].switches.get(switch).into(),
+            SetFederateSwitch { switch, on } => {
+                self.set_switch(federate, switch, on, out);
+                Reply::Done(())
+            }
+            GetFederationSwitch { switch } => self.federation_switch(switch).into(),
+            Acknowledge { count } => {
+                for _ in 0..count {
+                    let Some(item) = self.members[federate].unseen.pop() else { break };
+                    self.seen(federate, item);
+                }
+                Reply::Done(())
+            }
         })
     }
 
-    /// A resignation must account for every attribute that the federate owns.
+    /// Applies what a callback changes at the moment that its federate takes it.
+    fn seen(&mut self, federate: FederateHandle, item: Item) {
+        match item {
+            // The federate's defaults may have changed while the callback was on its way.
+            Item::Outcome { object, attributes, outcome } if outcome.acquired => {
+                let owned = self
+                    .objects
+                    .get(object)
+                    .map(|found| found.owned_by(federate))
+                    .unwrap_or_default();
+                self.own(
+                    federate,
+                    object,
+                    attributes.iter().filter(|&attribute| owned.contains(attribute)),
+                );
+            }
+            Item::AttributeTransportation { object, attributes, to } => {
+                self.objects.change_owned(federate, object, |owned| {
+                    owned.changed(&attributes, |manner| manner.transportation = to)
+                });
+            }
+            Item::InteractionTransportation { class, to } => {
+                // If it has been unpublished meanwhile, there is nothing to change.
+                let publications = &mut self.declarations[federate].publications;
+                let _ = publications
+                    .change_interaction(&self.fdd, class, |manner| manner.transportation = to);
+            }
+            Item::Outcome { .. } | Item::Initiation => {}
+        }
+    }
+
+    /// A resignation must account for every attribute that the federate owns or is acquiring.
     fn check_resign(&self, federate: FederateHandle, action: ResignAction) -> Result<()> {
+        if !cancels(action) {
+            self.check_pursues_none(federate, |_, _| true)?;
+        }
         if divests(action) {
             return Ok(());
         }
         for handle in self.objects.known_by(federate) {
             let object = &self.objects[handle];
-            let Some(owned) = object.owned_by(federate) else { continue };
+            let owned = self.known_owned(federate, handle);
             let deleted = object.deletion().is_some()
                 || (deletes(action) && owned.contains(AttributeHandle::PRIVILEGE_TO_DELETE));
-            if !deleted {
+            if !deleted && !owned.is_empty() {
                 return Err(Error::FederateOwnsAttributes(format!(
                     "{action:?} would leave this federate owning attributes of {:?}",
                     object.name(handle)
@@ -142,17 +203,42 @@ impl Federation {
         Ok(())
     }
 
-    fn depart(&mut self, federate: FederateHandle, action: ResignAction, out: &mut dyn Outbox) {
+    fn depart(&mut self, federate: FederateHandle, action: ResignAction, out: &mut Post<'_>) {
+        // Nothing that its departure causes is for the federate itself.
+        out.defer(federate);
+        self.declarations.unsubscribe_all(federate);
         if deletes(action) {
             self.delete_all(federate, out);
+        }
+        for object in self.owned_objects(federate) {
+            self.abandon(federate, object, |_| true, out);
+        }
+        for object in self.objects.known_by(federate) {
+            self.forget(federate, object);
         }
         self.objects.left(federate);
         self.objects.names.left(federate);
         self.declarations.left(federate);
+        self.advisories.left(federate);
         self.time.left(federate);
         self.members.remove(federate, out);
+        out.deferred.remove(&federate);
+
+        self.fail_save(SaveFailureReason::FederateResigned, out);
+        self.fail_restore(RestoreFailureReason::FederateResigned, out);
         self.synchronization.left(federate, out);
+        self.advise_all_registration(ObjectClassHandle::ROOT, out);
+        self.advise_all_interactions(InteractionClassHandle::ROOT, out);
+        self.advisories
+            .wanted_objects()
+            .into_iter()
+            .for_each(|object| self.advise_updates(object, out));
     }
+}
+
+fn cancels(action: ResignAction) -> bool {
+    use ResignAction::*;
+    matches!(action, CancelPendingOwnershipAcquisitions | CancelThenDeleteThenDivest)
 }
 
 fn deletes(action: ResignAction) -> bool {

@@ -1,34 +1,32 @@
-//! Object management calls, other than sending.
+//! The object management calls.
 
 use rti_protocol::{rules::check_attributes, *};
 
 use super::Federation;
-use crate::{Outbox, objects::Fate};
+use crate::{declarations::Rate, outbox::Post};
 
 impl Federation {
+    #[inline]
     pub(super) fn object_call(
         &mut self,
         federate: FederateHandle,
         call: ObjectCall,
-        out: &mut dyn Outbox,
+        out: &mut Post<'_>,
     ) -> Result<Reply> {
         use ObjectCall::*;
         Ok(match call {
             UpdateAttributeValues { object, values, tag, stamp } => {
                 self.update(federate, object, values, tag, stamp, out)?.into()
             }
-            SendInteraction { class, values, tag, stamp } => {
-                self.interact(federate, class, values, tag, stamp, out)?.into()
+            SendInteraction { class, reach, values, tag, stamp } => {
+                self.interact(federate, (class, reach), values, tag, stamp, out)?.into()
             }
             DeleteObjectInstance { object, tag, stamp } => {
                 self.delete(federate, object, tag, stamp, out)?.into()
             }
-            RegisterObjectInstance { class, name, serial } => {
+            RegisterObjectInstance { class, name, regions, serial } => {
                 let object = ObjectInstanceHandle { registrar: federate, serial };
-                let published =
-                    self.declarations.publications(federate).object_class(&self.fdd, class)?;
-                self.objects.register(object, class, name.as_deref(), published.clone())?;
-                self.announce(object, out);
+                self.register(object, class, name.as_deref(), &regions, out)?;
                 object.into()
             }
             ReserveObjectInstanceName { name } => self.reserve_one(federate, name, out)?.into(),
@@ -45,27 +43,37 @@ impl Federation {
                 self.local_delete(federate, object, out)?.into()
             }
             RequestInstanceAttributeValueUpdate { object, attributes, tag } => {
-                let (_, class) = self.objects.known(federate, object)?;
-                check_attributes(&self.fdd, class, &attributes)?;
-                self.ask_owners(federate, object, &attributes, &tag, out);
+                check_attributes(&self.fdd, self.objects.known(federate, object)?.1, &attributes)?;
+                self.ask_owners(Some(federate), object, &attributes, &tag, out);
                 Reply::Done(())
             }
             RequestClassAttributeValueUpdate { class, attributes, tag } => {
                 check_attributes(&self.fdd, class, &attributes)?;
-                let classes = self.subtree(class).into_iter();
-                for object in classes.flat_map(|class| self.objects.of_class(class)) {
-                    self.ask_owners(federate, object, &attributes, &tag, out);
+                for object in self.objects_under(class) {
+                    self.ask_owners(Some(federate), object, &attributes, &tag, out);
                 }
                 Reply::Done(())
             }
+            RequestAttributeValueUpdateWithRegions { class, regions, tag } => {
+                self.request_with_regions(federate, class, &regions, &tag, out)?.into()
+            }
+            RequestAttributeTransportationTypeChange { object, attributes, transportation } => self
+                .change_attribute_transportation(federate, object, attributes, transportation, out)?
+                .into(),
+            QueryAttributeTransportationType { object, attribute } => {
+                self.report_attribute_transportation(federate, object, attribute, out)?.into()
+            }
+            RequestInteractionTransportationTypeChange { class, transportation } => {
+                self.change_interaction_transportation(federate, class, transportation, out)?.into()
+            }
+            QueryInteractionTransportationType { federate: sender, class } => {
+                self.report_interaction_transportation(federate, sender, class, out)?.into()
+            }
             ChangeAttributeOrderType { object, attributes, order } => {
-                let (found, class) = self.objects.known(federate, object)?;
-                if !matches!(found.fate(), Fate::Deleted) {
-                    let owned = found.owned_by(federate).cloned().unwrap_or_default();
-                    owned.check(&self.fdd, class, &attributes)?;
-                }
-                self.objects
-                    .change_owned(federate, object, |owned| owned.with_order(&attributes, order));
+                self.check_owns(federate, object, &attributes)?;
+                self.objects.change_owned(federate, object, |owned| {
+                    owned.changed(&attributes, |manner| manner.order = order)
+                });
                 Reply::Done(())
             }
             GetKnownObjectClassHandle { object } => self.objects.known(federate, object)?.1.into(),
@@ -73,6 +81,27 @@ impl Federation {
             GetObjectInstanceName { object } => {
                 self.objects.known(federate, object)?.0.name(object).into()
             }
+            GetUpdateRateValueForAttribute { object, attribute } => {
+                let (_, class) = self.objects.known(federate, object)?;
+                check_attributes(&self.fdd, class, [attribute])?;
+                let interests = self
+                    .declarations
+                    .objects
+                    .all(federate, class)
+                    .filter_map(|it| it.get(attribute));
+                match interests.map(|interest| &interest.rate).reduce(Rate::faster) {
+                    Some(&Rate::Limited { hertz, .. }) => hertz.into(),
+                    Some(Rate::Full) | None => 0.0.into(),
+                }
+            }
+            NormalizeObjectInstanceHandle { object } => match self.objects.get(object) {
+                Some(found) => found.coordinate().into(),
+                None => {
+                    return Err(Error::InvalidObjectInstanceHandle(format!(
+                        "there is no object {object}"
+                    )));
+                }
+            },
         })
     }
 
@@ -80,7 +109,7 @@ impl Federation {
         &mut self,
         federate: FederateHandle,
         name: String,
-        out: &mut dyn Outbox,
+        out: &mut Post<'_>,
     ) -> Result<()> {
         let (_, taken) = self.objects.names.reserve(federate, vec![name.clone()])?;
         let verdict = match taken.is_empty() {
@@ -95,7 +124,7 @@ impl Federation {
         &mut self,
         federate: FederateHandle,
         names: Vec<String>,
-        out: &mut dyn Outbox,
+        out: &mut Post<'_>,
     ) -> Result<()> {
         let (names, taken) = self.objects.names.reserve(federate, names)?;
         if !names.is_empty() {
@@ -108,43 +137,5 @@ impl Federation {
             );
         }
         Ok(())
-    }
-
-    fn local_delete(
-        &mut self,
-        federate: FederateHandle,
-        handle: ObjectInstanceHandle,
-        out: &mut dyn Outbox,
-    ) -> Result<()> {
-        let (object, _) = self.objects.known(federate, handle)?;
-        if object.owned_by(federate).is_some() {
-            return Err(Error::FederateOwnsAttributes(format!(
-                "this federate owns attributes of {:?}, so it cannot forget the object",
-                object.name(handle)
-            )));
-        }
-        self.objects.forget(federate, handle);
-        self.announce(handle, out);
-        Ok(())
-    }
-
-    /// Asks each owner but the requester for its share of `wanted`.
-    fn ask_owners(
-        &self,
-        requester: FederateHandle,
-        object: ObjectInstanceHandle,
-        wanted: &AttributeHandleSet,
-        tag: &Tag,
-        out: &mut dyn Outbox,
-    ) {
-        let found = &self.objects[object];
-        for (owner, owned) in found.owners() {
-            let attributes = wanted.filter(|attribute| owned.contains(attribute));
-            if *owner != requester && !attributes.is_empty() && found.known_class(*owner).is_some()
-            {
-                let tag = tag.clone();
-                out.send(*owner, Callback::ProvideAttributeValueUpdate { object, attributes, tag });
-            }
-        }
     }
 }

@@ -1,15 +1,21 @@
-//! Turning updates, interactions and deletions into messages.
+//! Turning updates and interactions into messages.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::collections::BTreeMap;
 
 use rti_protocol::{rules::Manner, *};
+use smallvec::SmallVec;
 
 use super::Federation;
 use crate::{
-    Outbox,
     message::{Content, Message},
-    objects::Fate,
+    outbox::Post,
 };
+
+/// A message's time as receivers see it, and its retraction handle if it goes in timestamp order.
+pub type Stamped = (Option<LogicalTime>, Option<MessageRetractionHandle>);
+
+/// How an attribute travels: its manner, and which of its object's associations it has.
+type Route = (Manner, SmallVec<[usize; 2]>);
 
 impl Federation {
     pub(super) fn update(
@@ -19,14 +25,13 @@ impl Federation {
         values: AttributeValues,
         tag: Tag,
         stamp: Option<Stamp>,
-        out: &mut dyn Outbox,
+        out: &mut Post<'_>,
     ) -> Result<Option<MessageRetractionHandle>> {
         let (found, class) = self.objects.known(sender, object)?;
-        if let Fate::Deleted = found.fate() {
-            // The sender's removal is held back, so it has done nothing wrong.
+        if found.is_deleted() {
             return Ok(self.stamp(sender, stamp, OrderType::TimeStamp)?.1);
         }
-        let owned = found.owned_by(sender).cloned().unwrap_or_default();
+        let owned = found.owned_by(sender);
         let order = owned.check(&self.fdd, class, values.handles())?;
         if let Some((stamp, deletion)) = stamp.zip(found.deletion())
             && deletion.sender == sender
@@ -35,34 +40,46 @@ impl Federation {
         }
         let (time, retraction) = self.stamp(sender, stamp, order)?;
 
-        // An update is split only where its attributes travel differently.
-        let manner_of = |attribute| {
-            let manner = owned.manner(attribute)?;
-            Some(if retraction.is_some() {
-                manner
-            } else {
-                Manner { order: OrderType::Receive, ..manner }
-            })
+        let associations = self.associations.of(object);
+        let route = |attribute| -> Option<Route> {
+            let mut manner = *owned.get(attribute)?;
+            if retraction.is_none() {
+                manner.order = OrderType::Receive;
+            }
+            let applies = |&index: &usize| {
+                associations[index].region.creator == sender
+                    && associations[index].attributes.contains(attribute)
+            };
+            Some((manner, (0..associations.len()).filter(applies).collect()))
         };
-        let message = |values, tag, Manner { order, transportation }| Message {
+        let message = |values, tag, (Manner { order, transportation }, regions): Route| Message {
             content: Content::Update { object, values },
+            regions: (!regions.is_empty())
+                .then(|| regions.iter().map(|&index| associations[index].extent.clone()).collect()),
             retraction: retraction.filter(|_| order == OrderType::TimeStamp),
             tag,
             sender,
             transportation,
             time,
         };
-        let mut manners = values.handles().filter_map(manner_of);
-        let Some(first) = manners.next() else { return Ok(retraction) };
-        let uniform = manners.all(|manner| manner == first);
-        drop(manners);
-        if uniform {
+
+        // An update is split only where its attributes travel differently.
+        let mut routes = values.handles().filter_map(route);
+        let Some(first) = routes.next() else { return Ok(retraction) };
+        if { routes }.all(|route| route == first) {
             self.dispatch(message(values, tag, first), out);
         } else {
-            for manner in values.handles().filter_map(manner_of).collect::<BTreeSet<_>>() {
-                let part = values.filter(|attribute| manner_of(attribute) == Some(manner));
-                self.dispatch(message(part, tag.clone(), manner), out);
+            let mut parts = BTreeMap::<_, Vec<_>>::new();
+            for (attribute, value) in values.iter() {
+                route(attribute)
+                    .into_iter()
+                    .for_each(|route| parts.entry(route).or_default().push((attribute, value)));
             }
+            let messages: Vec<_> = parts
+                .into_iter()
+                .map(|(route, part)| message(part.into(), tag.clone(), route))
+                .collect();
+            messages.into_iter().for_each(|message| self.dispatch(message, out));
         }
         Ok(retraction)
     }
@@ -70,87 +87,43 @@ impl Federation {
     pub(super) fn interact(
         &mut self,
         sender: FederateHandle,
-        class: InteractionClassHandle,
+        (class, reach): (InteractionClassHandle, Reach),
         values: ParameterValues,
         tag: Tag,
         stamp: Option<Stamp>,
-        out: &mut dyn Outbox,
+        out: &mut Post<'_>,
     ) -> Result<Option<MessageRetractionHandle>> {
+        let (fdd, declared) = (&*self.fdd, &self.declarations[sender]);
+        let target = reach.target();
+        let known_class =
+            target.map(|object| Ok(self.objects.known(sender, object)?.1)).transpose()?;
         let Manner { order, transportation } =
-            self.declarations.publications(sender).interaction(&self.fdd, class, &values)?;
+            declared.publications.check_interaction(fdd, class, known_class, &values)?;
+        // No region at all reaches nobody, as no subscription overlaps it.
+        let regions = reach
+            .regions()
+            .map(|regions| declared.regions.for_interaction(fdd, class, regions))
+            .transpose()?;
         let (time, retraction) = self.stamp(sender, stamp, order)?;
-        let content = Content::Interaction { class, values };
-        self.dispatch(Message { content, tag, sender, transportation, time, retraction }, out);
+        let (content, regions) =
+            (Content::Interaction { class, target, values }, regions.map(Into::into));
+        self.dispatch(
+            Message { content, tag, sender, transportation, regions, time, retraction },
+            out,
+        );
         Ok(retraction)
     }
 
-    pub(super) fn delete(
-        &mut self,
-        sender: FederateHandle,
-        object: ObjectInstanceHandle,
-        tag: Tag,
-        stamp: Option<Stamp>,
-        out: &mut dyn Outbox,
-    ) -> Result<Option<MessageRetractionHandle>> {
-        let (found, _) = self.objects.known(sender, object)?;
-        let order = found.owned_by(sender).cloned().unwrap_or_default().check_privilege(object)?;
-        if found.deletion().is_some() {
-            return Err(rules::already_deleted(object));
-        }
-        let (time, retraction) = self.stamp(sender, stamp, order)?;
-        self.remove(Message { tag, time, retraction, ..removal(sender, object) }, object, out);
-        Ok(retraction)
-    }
-
-    /// Deletes every object whose privilege `sender` owns, as a resignation does.
-    pub(super) fn delete_all(&mut self, sender: FederateHandle, out: &mut dyn Outbox) {
-        for object in self.objects.known_by(sender) {
-            let found = &self.objects[object];
-            let privilege = AttributeHandle::PRIVILEGE_TO_DELETE;
-            let privileged = found.owned_by(sender).is_some_and(|owned| owned.contains(privilege));
-            if privileged && found.deletion().is_none() {
-                self.remove(removal(sender, object), object, out);
-            }
-        }
-    }
-
-    fn remove(&mut self, removal: Message, object: ObjectInstanceHandle, out: &mut dyn Outbox) {
-        let sender = removal.sender;
-        if let Some(deletion) = removal.retraction {
-            self.objects.doom(object, deletion, Arc::new(removal.clone()));
-            self.time[sender].lingering.sent(deletion, object);
-            self.dispatch(removal, out);
-            self.expire(sender);
-            self.time.unsettle();
-        } else {
-            self.objects.delete(object);
-            self.dispatch(removal, out);
-            self.objects.forget(sender, object);
-        }
-    }
-
-    /// Checks a stamp. Gives the time as receivers see it, and the message's retraction handle if
-    /// it goes in timestamp order.
-    fn stamp(
+    #[inline]
+    pub(super) fn stamp(
         &mut self,
         sender: FederateHandle,
         stamp: Option<Stamp>,
         order: OrderType,
-    ) -> Result<(Option<LogicalTime>, Option<MessageRetractionHandle>)> {
+    ) -> Result<Stamped> {
         let Some(stamp) = stamp else { return Ok((None, None)) };
         let time_type = self.time.time_type();
         let time = time_type.time(time_type.tick(stamp.time)?);
         Ok((Some(time), self.time[sender].stamp(sender, stamp, order)?))
-    }
-}
-
-fn removal(sender: FederateHandle, object: ObjectInstanceHandle) -> Message {
-    Message {
-        content: Content::Removal { object },
-        tag: Tag::default(),
-        sender,
-        transportation: TransportationTypeHandle::RELIABLE,
-        time: None,
-        retraction: None,
     }
 }

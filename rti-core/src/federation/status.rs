@@ -5,6 +5,16 @@ use rti_protocol::{admin::*, *};
 use super::Federation;
 
 impl Federation {
+    /// How the federation represents time.
+    pub fn time_type(&self) -> TimeType {
+        self.time.time_type()
+    }
+
+    /// The name of a member.
+    pub fn name_of(&self, federate: FederateHandle) -> Option<String> {
+        self.members.name_of(federate).ok()
+    }
+
     /// The federation at a glance, under the name that the RTI knows it by.
     pub fn status(&self, name: String) -> FederationStatus {
         FederationStatus {

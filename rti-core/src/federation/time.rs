@@ -3,14 +3,14 @@
 use rti_protocol::*;
 
 use super::Federation;
-use crate::{Outbox, time::Step};
+use crate::{outbox::Post, time::Step};
 
 impl Federation {
     pub(super) fn time_call(
         &mut self,
         federate: FederateHandle,
         call: &TimeCall,
-        out: &mut dyn Outbox,
+        out: &mut Post<'_>,
     ) -> Result<Reply> {
         use TimeCall::*;
         let time_type = self.time.time_type();
@@ -28,11 +28,8 @@ impl Federation {
             Retract { message } => self.retract(federate, message, out)?,
             _ => {
                 self.time.apply(federate, call)?;
-                self.release_receive_order(federate, out);
-                if let DisableTimeConstrained {} = call {
-                    self.release_through(federate, Tick::NEVER, OrderType::Receive, out);
-                }
-                self.expire(federate);
+                self.release_due(federate, out);
+                self.expire(federate, out);
             }
         }
         Ok(Reply::Done(()))
@@ -42,34 +39,34 @@ impl Federation {
         &mut self,
         federate: FederateHandle,
         message: MessageRetractionHandle,
-        out: &mut dyn Outbox,
+        out: &mut Post<'_>,
     ) -> Result<()> {
         let receivers = self.time.retract(federate, message)?;
         out.broadcast(&receivers, &Callback::RequestRetraction { message });
-        if let Some(object) = self.objects.reprieve(message) {
-            self.announce(object, out);
-        }
+        self.reprieve(message, out);
         Ok(())
     }
 
     /// Takes steps until none is left.
     #[inline]
-    pub(super) fn settle(&mut self, out: &mut dyn Outbox) {
+    pub(super) fn settle(&mut self, out: &mut Post<'_>) {
         while self.time.take_unsettled() {
+            // A save comes before the grant that would carry a federate past it.
+            self.initiate_saves(out);
             for (federate, step) in self.time.steps(self.switches.non_regulated_grant) {
                 self.take_step(federate, step, out);
             }
-            while let Some((deletion, object)) = self.objects.first_doomed()
+            while let Some((deletion, object)) = { self.objects.doomed().next() }
                 && !self.time.lies_ahead(deletion)
             {
-                self.objects.delete(object);
+                self.end(object);
             }
         }
     }
 
-    fn take_step(&mut self, federate: FederateHandle, step: Step, out: &mut dyn Outbox) {
+    fn take_step(&mut self, federate: FederateHandle, step: Step, out: &mut Post<'_>) {
         let time_type = self.time.time_type();
-        let mut release = |time| self.release_through(federate, time, OrderType::TimeStamp, out);
+        let mut release = |time| self.release_through(federate, time, out);
         let answer = match step {
             Step::Regulate(time) => {
                 release(time);
@@ -106,14 +103,7 @@ impl Federation {
             }
         };
         out.send(federate, answer);
-        self.expire(federate);
+        self.expire(federate, out);
         self.time.unsettle();
-    }
-
-    /// Has the federate forget the objects whose deletion it has reached.
-    pub(super) fn expire(&mut self, federate: FederateHandle) {
-        while let Some(object) = self.time[federate].expire() {
-            self.objects.forget(federate, object);
-        }
     }
 }

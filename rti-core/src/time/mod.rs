@@ -8,6 +8,7 @@ mod queue;
 mod timeline;
 
 use rti_protocol::{rules::Clock, *};
+use serde::{Deserialize, Serialize};
 
 pub use self::{
     bounds::Bounds,
@@ -15,7 +16,7 @@ pub use self::{
 };
 use crate::{ByFederate, Federates};
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Timelines {
     time_type: TimeType,
     all: ByFederate<Timeline>,
@@ -89,7 +90,10 @@ impl Timelines {
         federate: FederateHandle,
         message: MessageRetractionHandle,
     ) -> Result<Federates> {
-        let receivers = self[federate].take_back(federate, message)?;
+        let mut receivers = self[federate].take_back(federate, message)?;
+        // An update may have reached a federate in several parts.
+        receivers.sort_unstable();
+        receivers.dedup();
         for timeline in self.all.values_mut() {
             timeline.queue.retract(message);
             timeline.lingering.retracted(message);

@@ -1,4 +1,4 @@
-//! The messages that are held back for one constrained federate.
+//! The messages that are held back for one federate.
 
 use std::{
     collections::{BTreeMap, VecDeque},
@@ -6,16 +6,19 @@ use std::{
 };
 
 use rti_protocol::{MessageRetractionHandle, Tick};
+use serde::{Deserialize, Serialize};
 
 use crate::message::Message;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Queue {
     timestamp_order: BTreeMap<Place, Arc<Message>>,
     receive_order: VecDeque<Arc<Message>>,
+    /// Some of `receive_order` may have been sent in timestamp order, as happens during a save.
+    demoted: bool,
 }
 
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 struct Place {
     time: Tick,
     /// Removals come last at their time, or they would cut off updates that bear the same one.
@@ -24,9 +27,11 @@ struct Place {
 }
 
 impl Queue {
-    /// Adds a message. Returns true if it is the new earliest in timestamp order.
-    pub fn hold(&mut self, held: Arc<Message>) -> bool {
-        let Some(message) = held.retraction else {
+    /// Adds a message that will be received in timestamp order if it was sent so and the receiver
+    /// is `constrained`. Returns true if it is the new earliest of those.
+    pub fn hold(&mut self, held: Arc<Message>, constrained: bool) -> bool {
+        let Some(message) = held.retraction.filter(|_| constrained) else {
+            self.demoted |= held.retraction.is_some();
             self.receive_order.push_back(held);
             return false;
         };
@@ -39,6 +44,9 @@ impl Queue {
     pub fn retract(&mut self, message: MessageRetractionHandle) {
         for removal in [false, true] {
             self.timestamp_order.remove(&Place { time: message.time, removal, message });
+        }
+        if self.demoted {
+            self.receive_order.retain(|held| held.retraction != Some(message));
         }
     }
 
@@ -53,6 +61,7 @@ impl Queue {
     }
 
     pub fn pop_receive_order(&mut self) -> Option<Arc<Message>> {
+        self.demoted &= !self.receive_order.is_empty();
         self.receive_order.pop_front()
     }
 

@@ -1,16 +1,17 @@
 //! One federate's place in time: what it promises the others, and when it may take a step.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use rti_protocol::{
     rules::{Advance, Clock, Lingering},
     *,
 };
+use serde::{Deserialize, Serialize};
 
 use super::queue::Queue;
 use crate::message::Message;
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Timeline {
     clock: Clock,
     pub queue: Queue,
@@ -23,6 +24,12 @@ pub struct Timeline {
     retractable: BTreeMap<MessageRetractionHandle, Vec<FederateHandle>>,
     /// The highest serial among its timestamp-order messages.
     sent: u64,
+    /// Messages at this time have been delivered ahead of a save, so a request for the next message
+    /// ends here.
+    woken_at: Option<Tick>,
+    /// It is saving or restoring, and gets neither messages nor grants.
+    frozen: bool,
+    #[serde(skip)]
     stranded: bool,
 }
 
@@ -52,6 +59,8 @@ impl Timeline {
             regulates_from: Tick::ZERO,
             retractable: BTreeMap::new(),
             sent: 0,
+            woken_at: None,
+            frozen: false,
             stranded: false,
         }
     }
@@ -80,16 +89,67 @@ impl Timeline {
         self.regulates_from = earliest.max(self.clock.time());
     }
 
+    pub fn is_frozen(&self) -> bool {
+        self.frozen
+    }
+
+    pub fn set_frozen(&mut self, frozen: bool) {
+        self.frozen = frozen;
+    }
+
+    pub fn sent(&self) -> u64 {
+        self.sent
+    }
+
     /// Whether `message` must wait in the queue.
+    #[inline]
     pub fn holds(&self, message: &Message) -> bool {
-        match message.retraction {
-            Some(_) => self.clock.is_constrained(),
-            None => !self.clock.takes_receive_order(),
+        self.frozen
+            || match message.retraction {
+                Some(_) => self.clock.is_constrained(),
+                None => !self.clock.takes_receive_order(),
+            }
+    }
+
+    /// Queues a message. Returns true if that may allow a step.
+    pub fn hold(&mut self, message: Arc<Message>) -> bool {
+        self.queue.hold(message, self.clock.is_constrained()) && self.waits_for_message()
+    }
+
+    /// Takes a held message that needs no grant to be delivered.
+    pub fn pop_due(&mut self) -> Option<Arc<Message>> {
+        if self.frozen || !self.clock.takes_receive_order() {
+            return None;
+        }
+        let unconstrained = !self.clock.is_constrained();
+        self.queue
+            .pop_receive_order()
+            .or_else(|| unconstrained.then(|| self.queue.pop_through(Tick::NEVER))?)
+    }
+
+    /// Where the open request would end if no further message came.
+    fn target(&self, advance: Advance) -> Tick {
+        match self.waits_for_message() {
+            true => advance.to.min(self.woken_at.unwrap_or(self.queue.earliest())),
+            false => advance.to,
         }
     }
 
+    /// Whether a constrained federate is ready for a save at `time`: nothing more can arrive up to
+    /// that time, and its next grant would leave none of it open.
+    pub fn has_reached(&self, time: Tick, galt: Option<Tick>, non_regulated_grant: bool) -> bool {
+        galt.map_or(non_regulated_grant, |galt| galt > time)
+            && self.clock.advance().is_some_and(|advance| {
+                self.target(advance) >= if advance.kind.is_strict() { time } else { time.next() }
+            })
+    }
+
+    pub fn woken_at(&mut self, time: Tick) {
+        self.woken_at = Some(time);
+    }
+
     /// Whether a message could end the open request early.
-    pub fn waits_for_message(&self) -> bool {
+    fn waits_for_message(&self) -> bool {
         self.clock.is_constrained()
             && self.clock.advance().is_some_and(|advance| advance.kind.stops_at_messages())
     }
@@ -104,7 +164,7 @@ impl Timeline {
         self.clock.is_regulating().then(|| match self.clock.advance() {
             None => self.clock.floor_after(self.clock.time(), false),
             Some(advance) if self.waits_for_message() => {
-                let wakes = advance.to.min(self.queue.earliest()).min(earliest_message);
+                let wakes = self.target(advance).min(earliest_message);
                 self.clock.floor_after(wakes, advance.kind.is_strict())
             }
             Some(advance) => self.clock.floor_after(advance.to, advance.kind.is_strict()),
@@ -112,6 +172,9 @@ impl Timeline {
     }
 
     pub(super) fn step(&mut self, galt: Option<Tick>, non_regulated_grant: bool) -> Option<Step> {
+        if self.frozen {
+            return None;
+        }
         let (now, constrained) = (self.clock.time(), self.clock.is_constrained());
         let is_safe = |time: Tick, strict: bool| match galt {
             _ if !constrained => true,
@@ -123,17 +186,17 @@ impl Timeline {
         } else if self.clock.awaits_constraint() {
             (Step::Constrain, galt.is_none_or(|galt| now <= galt))
         } else {
-            let Advance { kind, to } = self.clock.advance()?;
+            let advance @ Advance { kind, to } = self.clock.advance()?;
             if kind == AdvanceKind::FlushQueue {
                 let safe = if is_safe(to, false) { to } else { galt.unwrap_or(now).max(now) };
                 return Some(Step::Flush { requested: to, safe });
             }
-            match self.waits_for_message().then(|| self.queue.earliest()) {
-                Some(message) if message < to => {
-                    (Step::GrantAtMessage(message), is_safe(message, kind.is_strict()))
-                }
-                _ => (Step::Grant(to), is_safe(to, kind.is_strict())),
-            }
+            let time = self.target(advance);
+            let undelivered = time < to && self.woken_at.is_none();
+            (
+                if undelivered { Step::GrantAtMessage(time) } else { Step::Grant(time) },
+                is_safe(time, kind.is_strict()),
+            )
         };
         let was_stranded = std::mem::replace(&mut self.stranded, !safe && galt.is_none());
         if safe { Some(step) } else { (self.stranded && !was_stranded).then_some(Step::Stranded) }
@@ -158,6 +221,7 @@ impl Timeline {
     pub fn granted(&mut self, time: Tick, optimistic: Option<Tick>) {
         let strict = self.clock.advance().is_some_and(|advance| advance.kind.is_strict());
         self.open_from = self.open_from.max(if strict { time.next() } else { time });
+        self.woken_at = None;
         self.clock.granted(time, optimistic);
         while self.retractable.first_key_value().is_some_and(|(&first, _)| !self.may_retract(first))
         {

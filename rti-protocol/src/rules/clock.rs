@@ -1,9 +1,11 @@
 //! One federate's logical time, and the lowest timestamp that it may send.
 
+use serde::{Deserialize, Serialize};
+
 use crate::*;
 
 /// A request to advance that has not been granted yet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Advance {
     /// The service that was called.
     pub kind: AdvanceKind,
@@ -13,7 +15,7 @@ pub struct Advance {
 
 /// One federate's time state. Requests change it through [`Clock::apply`], callbacks through the
 /// methods named after them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Clock {
     time_type: TimeType,
     time: Tick,
@@ -25,14 +27,14 @@ pub struct Clock {
     asynchronous: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum Regulation {
     Off,
     Requested { lookahead: Tick },
     On(Lookahead),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Lookahead {
     asked: Tick,
     /// Above `asked` while a decrease is taking effect.
@@ -41,7 +43,7 @@ struct Lookahead {
     floor: Tick,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum Constraint {
     Off,
     Requested,
@@ -93,6 +95,11 @@ impl Clock {
             && self.advance.is_some_and(|advance| advance.kind == AdvanceKind::FlushQueue)
     }
 
+    /// Whether the last grant was that of a flush.
+    pub fn has_flushed(&self) -> bool {
+        self.optimistic.is_some()
+    }
+
     /// The lookahead of an unanswered request to regulate.
     pub fn requested_lookahead(&self) -> Option<Tick> {
         match self.regulation {
@@ -129,6 +136,19 @@ impl Clock {
         lookahead.floor.max(self.time_type.add(time, lookahead.asked)).max(closed)
     }
 
+    /// The lowest timestamp that the federate may send now.
+    #[inline]
+    pub fn lowest_timestamp(&self) -> Tick {
+        self.floor_after(
+            self.sends_from(),
+            self.advance.is_some_and(|advance| advance.kind.is_strict()),
+        )
+    }
+
+    fn sends_from(&self) -> Tick {
+        self.advance.map(|advance| advance.to).or(self.optimistic).unwrap_or(self.time)
+    }
+
     /// The time that a message must lie beyond to be retracted from `time`.
     pub fn retraction_bound(&self, time: Tick) -> Result<Tick> {
         Ok(self.time_type.add(time, self.regulating()?.actual))
@@ -142,11 +162,7 @@ impl Clock {
         if order == OrderType::Receive || !self.is_regulating() {
             return Ok(None);
         }
-        let (from, strict) = match self.advance {
-            Some(advance) => (advance.to, advance.kind.is_strict()),
-            None => (self.optimistic.unwrap_or(self.time), false),
-        };
-        let lowest = self.floor_after(from, strict);
+        let (from, lowest) = (self.sends_from(), self.lowest_timestamp());
         if tick >= lowest {
             return Ok(Some(tick));
         }

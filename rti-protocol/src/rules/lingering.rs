@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::Clock;
 use crate::*;
 
 /// The objects that one federate still knows although it has sent their timestamped deletion, or
 /// received it early by flushing its queue.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Lingering {
     sent: BTreeMap<MessageRetractionHandle, ObjectInstanceHandle>,
     flushed: BTreeMap<MessageRetractionHandle, ObjectInstanceHandle>,

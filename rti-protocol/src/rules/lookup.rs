@@ -15,10 +15,6 @@ pub fn look_up(fdd: &Fdd, call: &LookupCall) -> Result<Reply> {
             Error::InvalidInteractionClassHandle(unknown("interaction class", class))
         })
     };
-    let dimension = |dimension| {
-        fdd.dimension(dimension)
-            .ok_or_else(|| Error::InvalidDimensionHandle(unknown("dimension", dimension)))
-    };
     Ok(match *call {
         GetObjectClassHandle { ref name } => {
             fdd.object_class_handle(name).map_err(not_found)?.into()
@@ -36,10 +32,9 @@ pub fn look_up(fdd: &Fdd, call: &LookupCall) -> Result<Reply> {
             check_attributes(fdd, class, [attribute])?;
             found.name.clone().into()
         }
-        GetUpdateRateValue { ref designator } => fdd
-            .update_rate(designator)
-            .map_err(|error| Error::InvalidUpdateRateDesignator(error.to_string()))?
-            .into(),
+        GetUpdateRateValue { ref designator } => {
+            update_rate(fdd, designator)?.unwrap_or(0.0).into()
+        }
         GetInteractionClassHandle { ref name } => {
             fdd.interaction_class_handle(name).map_err(not_found)?.into()
         }
@@ -69,10 +64,7 @@ pub fn look_up(fdd: &Fdd, call: &LookupCall) -> Result<Reply> {
             .map_err(|error| Error::InvalidTransportationName(error.to_string()))?
             .into(),
         GetTransportationTypeName { transportation } => {
-            let found = fdd.transportation(transportation).ok_or_else(|| {
-                Error::InvalidTransportationTypeHandle(unknown("transportation", transportation))
-            })?;
-            found.name.clone().into()
+            check_transportation(fdd, transportation)?.name.clone().into()
         }
         GetAvailableDimensionsForObjectClass { class } => {
             object_class(class)?;
@@ -83,8 +75,13 @@ pub fn look_up(fdd: &Fdd, call: &LookupCall) -> Result<Reply> {
             HandleSet::from(fdd.interaction_class_dimensions(class)).into()
         }
         GetDimensionHandle { ref name } => fdd.dimension_handle(name).map_err(not_found)?.into(),
-        GetDimensionName { dimension: handle } => dimension(handle)?.name.clone().into(),
-        GetDimensionUpperBound { dimension: handle } => dimension(handle)?.upper_bound.into(),
+        GetDimensionName { dimension } => check_dimension(fdd, dimension)?.name.clone().into(),
+        GetDimensionUpperBound { dimension } => check_dimension(fdd, dimension)?.upper_bound.into(),
+        NormalizeServiceGroup { group } => (group as u32).into(),
+        NormalizeObjectClassHandle { class } => object_class(class).map(|_| class.0)?.into(),
+        NormalizeInteractionClassHandle { class } => {
+            interaction_class(class).map(|_| class.0)?.into()
+        }
     })
 }
 
@@ -149,5 +146,61 @@ pub(super) fn check_parameters(
             "interaction class {name:?} has no parameter {}",
             fdd.parameter(parameter).map_or(parameter.to_string(), |p| format!("{:?}", p.name))
         ))),
+    }
+}
+
+/// Checks that the FOM lets all of `interactions` be directed at objects of `class`.
+pub fn check_directed(
+    fdd: &Fdd,
+    class: ObjectClassHandle,
+    interactions: impl IntoIterator<Item = InteractionClassHandle>,
+) -> Result<()> {
+    check_attributes(fdd, class, [])?;
+    let available = fdd.directed_interactions(class);
+    match interactions.into_iter().find(|interaction| !available.contains(interaction)) {
+        None => Ok(()),
+        Some(interaction) => Err(Error::InteractionClassNotDefined(format!(
+            "the FOM does not list {:?} as a directed interaction of {}",
+            check_interaction_class(fdd, interaction)?.name,
+            object_class_name(fdd, class)
+        ))),
+    }
+}
+
+/// The transportation type that serves for `transportation`. One that a FOM defines for itself is
+/// served by the standard one of the same reliability.
+#[inline]
+pub fn serving(
+    fdd: &Fdd,
+    transportation: TransportationTypeHandle,
+) -> Result<TransportationTypeHandle> {
+    Ok(match check_transportation(fdd, transportation)?.reliable {
+        true => TransportationTypeHandle::RELIABLE,
+        false => TransportationTypeHandle::BEST_EFFORT,
+    })
+}
+
+fn check_transportation(
+    fdd: &Fdd,
+    transportation: TransportationTypeHandle,
+) -> Result<&fom::Transportation> {
+    fdd.transportation(transportation).ok_or_else(|| {
+        Error::InvalidTransportationTypeHandle(unknown("transportation", transportation))
+    })
+}
+
+pub(super) fn check_dimension(fdd: &Fdd, dimension: DimensionHandle) -> Result<&fom::Dimension> {
+    fdd.dimension(dimension)
+        .ok_or_else(|| Error::InvalidDimensionHandle(unknown("dimension", dimension)))
+}
+
+/// The rate in Hz that `designator` names, or `None` for the full rate.
+pub fn update_rate(fdd: &Fdd, designator: &str) -> Result<Option<f64>> {
+    if designator.is_empty() || designator == "HLAdefault" {
+        return Ok(None);
+    }
+    match fdd.update_rate(designator) {
+        Ok(rate) => Ok(Some(rate).filter(|&rate| rate > 0.0)),
+        Err(error) => Err(Error::InvalidUpdateRateDesignator(error.to_string())),
     }
 }

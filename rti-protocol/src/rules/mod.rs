@@ -3,19 +3,28 @@
 //! The SDK keeps the same state in the same types as the engine does, so its verdict on a call
 //! that does not wait for a reply is the engine's verdict.
 
+mod by_attribute;
 mod clock;
 mod lingering;
 mod lookup;
 mod owned;
+mod pause;
 mod publications;
+mod regions;
+mod standing;
 
+pub use by_attribute::ByAttribute;
 pub use clock::{Advance, Clock};
 pub use lingering::Lingering;
 pub use lookup::{
-    attribute_name, check_attributes, check_interaction_class, look_up, object_class_name,
+    attribute_name, check_attributes, check_directed, check_interaction_class, look_up,
+    object_class_name, serving, update_rate,
 };
 pub use owned::{Manner, Owned};
+pub use pause::Pause;
 pub use publications::Publications;
+pub use regions::Regions;
+pub use standing::{KnownObject, Standing};
 
 use crate::{Error, ObjectInstanceHandle};
 

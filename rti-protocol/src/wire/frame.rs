@@ -155,8 +155,14 @@ mod tests {
     fn interaction() -> (Call, BytesMut) {
         let values = [(ParameterHandle(2), "hi")].into();
         let class = InteractionClassHandle(9);
-        let call =
-            ObjectCall::SendInteraction { class, values, tag: "t".into(), stamp: None }.into();
+        let call = ObjectCall::SendInteraction {
+            class,
+            reach: Reach::Everywhere,
+            values,
+            tag: "t".into(),
+            stamp: None,
+        }
+        .into();
         let mut buffer = BytesMut::new();
         put_call(Mode::Tell, &call, &mut buffer);
         (call, buffer)
@@ -164,7 +170,7 @@ mod tests {
 
     #[test]
     fn the_layout_of_a_frame_is_fixed() {
-        let expected = b"\x12\0\0\0\x02\x40\0\x09\x0a\x02\0\0\0\x02\0\0\0hi\x01t\0";
+        let expected = b"\x13\0\0\0\x02\x40\0\x09\0\x0a\x02\0\0\0\x02\0\0\0hi\x01t\0";
         assert_eq!(&interaction().1[..], expected);
     }
 
@@ -190,7 +196,7 @@ mod tests {
     #[test]
     fn a_value_that_overruns_its_map_is_refused() {
         let (_, mut frame) = interaction();
-        frame[13] = 3;
+        frame[14] = 3;
         assert!(matches!(FederateCodec.decode(&mut frame), Err(WireError::Malformed(_))));
     }
 

@@ -11,6 +11,8 @@ pub(crate) mod binary;
 mod frame;
 mod intake;
 
+use std::time::Duration;
+
 use bytes::BytesMut;
 pub use frame::{
     FederateCodec, FromFederate, FromRti, Mode, RtiCodec, put_call, put_callback, put_control,
@@ -26,6 +28,10 @@ pub const DEFAULT_PORT: u16 = 15164;
 
 /// What a native connection begins with: four letters and the protocol's version.
 pub const GREETING: [u8; 8] = *b"PRTA\x01\0\0\0";
+
+/// After this much silence each side has its kernel probe the other's, and again at this interval.
+/// The kernel answers for a federate that is busy or suspended, so only a dead host fails.
+pub const KEEPALIVE: Duration = Duration::from_secs(10);
 
 /// The most bytes of values, tags or FOM modules in one call.
 pub const MAX_PAYLOAD: usize = 128 << 20;
@@ -72,10 +78,19 @@ macro_rules! tagged_enum {
         $($(#[$doc:meta])* [$tag:literal] $name:ident($($field:ident: $type:ty),*);)*
     }) => {
         $(#[$meta])*
-        #[derive(Clone, Debug, PartialEq)]
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         #[expect(missing_docs, reason = "a variant's text covers its fields")]
         pub enum $kind {
             $($(#[$doc])* $name { $($field: $type),* },)*
+        }
+
+        impl $kind {
+            /// The variant's name.
+            pub fn name(&self) -> &'static str {
+                match self {
+                    $(Self::$name { .. } => stringify!($name),)*
+                }
+            }
         }
 
         impl $crate::wire::Tagged for $kind {

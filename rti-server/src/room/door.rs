@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fom::Module;
-use rti_core::Federation;
+use rti_core::{Federation, Saved};
 use rti_protocol::{Result, TimeType, wire::Mode};
 use tokio::sync::{mpsc, oneshot};
 
@@ -29,6 +29,8 @@ pub enum Mail {
     Join(Box<Arrival>),
     Inspect(Box<dyn FnOnce(&Federation) + Send>),
     Evict { federate: String, reason: String, done: oneshot::Sender<Result<()>> },
+    Stored(Result<(), String>),
+    Loaded(Result<Saved, String>),
     Destroy(oneshot::Sender<Result<()>>),
 }
 
@@ -70,7 +72,7 @@ impl Door {
         answer.await.map_err(|_| not_running(&self.name))
     }
 
-    fn post(&self, mail: Mail) {
+    pub(super) fn post(&self, mail: Mail) {
         if let Err(returned) = self.mailbox.send(mail) {
             returned.0.bounce(&self.name);
         }

@@ -8,29 +8,39 @@ mod ready;
 mod seat;
 mod seats;
 
-use std::{sync::Arc, task::Poll};
+use std::{sync::Arc, task::Poll, time::Instant};
 
-use fom::Fom;
-use rti_core::Federation;
+use rti_core::{Federation, Storage};
 use rti_protocol::*;
 use tokio::sync::mpsc;
 use tracing::Instrument;
 
 pub use self::door::{Arrival, Door};
-use self::{door::Mail, ready::Ready, seat::Seat, seats::Seats};
-use crate::{connection::Request, directory::Listing, lobby};
+use self::{
+    door::Mail,
+    ready::Ready,
+    seat::{Seat, SeatId},
+    seats::Seats,
+};
+use crate::{connection::Request, directory::Listing, lobby, store::Store};
 
 /// The way into a new federation, and the task that runs it.
 pub fn open(
     listing: Listing,
-    model: Fom,
-    time_type: TimeType,
+    federation: Federation,
+    store: Store,
 ) -> (Door, impl Future<Output = ()> + Send) {
     let (sender, mailbox) = mpsc::unbounded_channel();
-    let door = Door { name: listing.name.clone(), time_type, mailbox: sender };
+    let door =
+        Door { name: listing.name.clone(), time_type: federation.time_type(), mailbox: sender };
     let span = tracing::warn_span!("federation", name = &*listing.name);
-    let federation = Federation::new(model, time_type);
-    let room = Room { federation, seats: Seats::default(), ready: Arc::default() };
+    let room = Room {
+        federation,
+        seats: Seats::default(),
+        ready: Arc::default(),
+        door: door.clone(),
+        store,
+    };
     // Tokio's budget would cut a turn short. The room yields between turns instead.
     (door, tokio::task::unconstrained(room.run(listing, mailbox)).instrument(span))
 }
@@ -39,18 +49,21 @@ struct Room {
     federation: Federation,
     seats: Seats,
     ready: Arc<Ready>,
+    door: Door,
+    store: Store,
 }
 
 impl Room {
     async fn run(mut self, listing: Listing, mut mailbox: mpsc::UnboundedReceiver<Mail>) {
         tracing::info!("created");
-        let mut woken = Vec::new();
+        let (opened, mut woken) = (Instant::now(), Vec::new());
         let destroyed = loop {
             let mail = tokio::select! {
                 biased;
                 Some(mail) = mailbox.recv() => Some(mail),
                 () = self.ready.wait() => None,
             };
+            self.federation.tick(opened.elapsed());
             match mail {
                 None => {}
                 Some(Mail::Join(arrival)) => self.join(*arrival),
@@ -58,15 +71,20 @@ impl Room {
                 Some(Mail::Evict { federate, reason, done }) => {
                     let _ = done.send(self.evict(&federate, reason));
                 }
+                Some(Mail::Stored(outcome)) => self.federation.stored(outcome, &mut self.seats),
+                Some(Mail::Loaded(outcome)) => self.federation.loaded(outcome, &mut self.seats),
                 Some(Mail::Destroy(done)) => match self.federation.check_destroyable() {
                     Ok(()) => break done,
                     Err(error) => drop(done.send(Err(error))),
                 },
             }
             self.ready.take(&mut woken);
-            woken.iter().for_each(|&federate| self.serve(federate));
+            woken.iter().for_each(|&seat| self.serve(seat));
             self.seats
                 .write(|federate, congested| self.federation.set_congested(federate, congested));
+            std::mem::take(&mut self.seats.storage)
+                .into_iter()
+                .for_each(|request| self.use_disk(request));
         };
         tracing::info!("destroyed");
         let name = listing.name.clone();
@@ -89,7 +107,7 @@ impl Room {
                 let federate = membership.federate;
                 tracing::info!(name = membership.name, %federate, peer = connection.peer, "joined");
                 connection.answer(mode, Ok(membership.into()));
-                self.seats.insert(federate, Seat::new(connection, self.ready.waker(federate)));
+                self.seats.insert(|seat| Seat::new(federate, connection, self.ready.waker(seat)));
             }
             Err(error) => {
                 connection.answer(mode, Err(error));
@@ -99,23 +117,30 @@ impl Room {
     }
 
     /// Handles all the calls that one member has ready.
-    fn serve(&mut self, federate: FederateHandle) {
-        self.seats.touch(federate);
-        while let Some(Poll::Ready(request)) = self.seats.get(federate).map(Seat::poll_request) {
-            let Request { mode, call, cost } = match request {
-                Ok(Some(request)) => request,
-                Ok(None) => return self.lose(federate, "it closed its connection".to_owned()),
-                Err(error) => return self.lose(federate, error.to_string()),
+    fn serve(&mut self, id: SeatId) {
+        self.seats.touch(id);
+        while let Some(seat) = self.seats.get(id) {
+            let federate = seat.federate;
+            let Request { mode, call, cost } = match seat.poll_request() {
+                Poll::Pending => return,
+                Poll::Ready(Ok(Some(request))) => request,
+                Poll::Ready(Ok(None)) => {
+                    return self.lose(federate, "it closed its connection".into());
+                }
+                Poll::Ready(Err(error)) => return self.lose(federate, error.to_string()),
             };
             let resigning =
                 matches!(call, Call::Federation(FederationCall::ResignFederationExecution { .. }));
-            self.seats.handle(federate, mode, cost, |out| match call {
+            let name = resigning.then(|| self.federation.name_of(federate));
+            self.seats.handle(id, mode, cost, |out| match call {
                 // A join is the only call of this group that a connection passes on.
                 Call::Execution(_) => Err(rules::already_joined()),
                 _ => self.federation.call(federate, call, out),
             });
-            if resigning && !self.federation.is_member(federate) {
-                tracing::info!(%federate, "resigned");
+            if let Some(name) = name
+                && !self.federation.is_member(federate)
+            {
+                tracing::info!(name, %federate, "resigned");
                 self.unseat(federate);
             }
         }
@@ -123,22 +148,33 @@ impl Room {
 
     fn evict(&mut self, name: &str, reason: String) -> Result<()> {
         let federate = self.federation.evict(name, reason, &mut self.seats)?;
-        tracing::info!(%federate, "evicted");
+        tracing::info!(name, %federate, "evicted");
         self.unseat(federate);
         Ok(())
     }
 
     fn unseat(&mut self, federate: FederateHandle) {
-        if let Some(seat) = self.seats.remove(federate) {
+        if let Some(seat) = self.seats.of(federate).and_then(|id| self.seats.remove(id)) {
             lobby::readmit(seat.into_connection());
         }
     }
 
     fn lose(&mut self, federate: FederateHandle, reason: String) {
-        tracing::warn!(%federate, "lost: {reason}");
+        tracing::warn!(name = self.federation.name_of(federate), %federate, reason, "lost");
         self.federation.lose(federate, &mut self.seats);
-        if let Some(seat) = self.seats.remove(federate) {
+        if let Some(seat) = self.seats.of(federate).and_then(|id| self.seats.remove(id)) {
             tokio::spawn(seat.connection.close(reason));
         }
+    }
+
+    /// Does the work on another thread, and has its outcome come back as mail.
+    fn use_disk(&self, request: Storage) {
+        let (store, door, span) = (self.store.clone(), self.door.clone(), tracing::Span::current());
+        tokio::task::spawn_blocking(move || {
+            door.post(span.in_scope(|| match request {
+                Storage::Store { label, bytes } => Mail::Stored(store.store(&label, &bytes)),
+                Storage::Load { label } => Mail::Loaded(store.load(&label)),
+            }));
+        });
     }
 }

@@ -6,18 +6,19 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use rti_protocol::FederateHandle;
 use tokio::sync::Notify;
+
+use super::seat::SeatId;
 
 #[derive(Default)]
 pub struct Ready {
-    woken: Mutex<Vec<FederateHandle>>,
+    woken: Mutex<Vec<SeatId>>,
     bell: Notify,
 }
 
 struct SeatWaker {
     ready: Arc<Ready>,
-    federate: FederateHandle,
+    seat: SeatId,
 }
 
 impl Wake for SeatWaker {
@@ -27,7 +28,7 @@ impl Wake for SeatWaker {
 
     fn wake_by_ref(self: &Arc<Self>) {
         let mut woken = self.ready.woken.lock();
-        woken.push(self.federate);
+        woken.push(self.seat);
         if woken.len() == 1 {
             self.ready.bell.notify_one();
         }
@@ -35,8 +36,8 @@ impl Wake for SeatWaker {
 }
 
 impl Ready {
-    pub fn waker(self: &Arc<Self>, federate: FederateHandle) -> Waker {
-        Arc::new(SeatWaker { ready: self.clone(), federate }).into()
+    pub fn waker(self: &Arc<Self>, seat: SeatId) -> Waker {
+        Arc::new(SeatWaker { ready: self.clone(), seat }).into()
     }
 
     /// Returns once some connection is ready, and never before the runtime has looked at its other
@@ -51,7 +52,7 @@ impl Ready {
     }
 
     /// Replaces the contents of `into` with the ready connections, each once.
-    pub fn take(&self, into: &mut Vec<FederateHandle>) {
+    pub fn take(&self, into: &mut Vec<SeatId>) {
         into.clear();
         std::mem::swap(&mut *self.woken.lock(), into);
         into.sort_unstable();

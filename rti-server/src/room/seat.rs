@@ -21,30 +21,35 @@ const CONGESTED: usize = 1 << 20;
 /// With this much output, a member's calls for still more wait until it reads.
 const OVERFULL: usize = 64 << 20;
 
+/// A seat may be reused, which at worst makes its next holder look for work once too often.
+pub type SeatId = usize;
+
 pub struct Seat {
+    pub federate: FederateHandle,
     pub connection: Connection,
     pub waker: Waker,
     /// It is on the list of those to write to at the end of this turn.
     pub dirty: bool,
     pub congested: bool,
     /// The senders whose credit this member holds up.
-    pub stalls: BTreeSet<FederateHandle>,
-    /// How many congested members hold up this one's credit.
-    stalled_by: usize,
+    pub stalls: BTreeSet<SeatId>,
+    /// The congested members that hold up this one's credit.
+    stalled_by: BTreeSet<SeatId>,
     withheld: usize,
     /// A call that came without credit, or from a member that does not read.
     parked: Option<Request>,
 }
 
 impl Seat {
-    pub fn new(connection: Connection, waker: Waker) -> Self {
+    pub fn new(federate: FederateHandle, connection: Connection, waker: Waker) -> Self {
         Self {
+            federate,
             connection,
             waker,
             dirty: false,
             congested: false,
             stalls: BTreeSet::new(),
-            stalled_by: 0,
+            stalled_by: BTreeSet::new(),
             withheld: 0,
             parked: None,
         }
@@ -85,17 +90,15 @@ impl Seat {
         changed
     }
 
-    /// Keeps back the credit of a call that fed congested members, `newly` of them for the first
-    /// time.
-    pub fn withhold(&mut self, cost: usize, newly: usize) {
+    /// Keeps back the credit of a call that has fed congested `readers`.
+    pub fn withhold(&mut self, cost: usize, readers: impl Iterator<Item = SeatId>) {
         self.withheld += cost;
-        self.stalled_by += newly;
+        self.stalled_by.extend(readers);
     }
 
-    /// One of the members that held up this one has drained or left.
-    pub fn release(&mut self) {
-        self.stalled_by -= 1;
-        if self.stalled_by == 0 {
+    /// `reader` has drained or left.
+    pub fn release(&mut self, reader: SeatId) {
+        if self.stalled_by.remove(&reader) && self.stalled_by.is_empty() {
             self.connection.refund(std::mem::take(&mut self.withheld));
             self.waker.wake_by_ref();
         }

@@ -1,14 +1,15 @@
 //! The members' connections, as the engine's outbox.
 
 use bytes::BytesMut;
-use rti_core::Outbox;
+use rti_core::{Outbox, Storage};
 use rti_protocol::{
     wire::{self, Mode},
     *,
 };
 use rustc_hash::FxHashMap;
+use slab::Slab;
 
-use super::seat::Seat;
+use super::seat::{Seat, SeatId};
 use crate::output::Output;
 
 /// From this size a frame is shared between its receivers instead of copied to each.
@@ -16,92 +17,105 @@ const SHARE: usize = 8 << 10;
 
 #[derive(Default)]
 pub struct Seats {
-    all: FxHashMap<FederateHandle, Seat>,
+    all: Slab<Seat>,
+    /// A restore changes handles, and leaves everybody in their seats.
+    by_federate: FxHashMap<FederateHandle, SeatId>,
     /// Those to write to at the end of this turn.
-    dirty: Vec<FederateHandle>,
+    dirty: Vec<SeatId>,
     /// The call that the engine is handling.
     call: Option<Handling>,
     /// Callbacks that must follow the answer to that call.
     staged: Output,
+    /// The congested members that it has fed.
+    fed: Vec<SeatId>,
     scratch: BytesMut,
+    /// What the engine has asked of the disk this turn.
+    pub storage: Vec<Storage>,
 }
 
+#[derive(Clone, Copy)]
 struct Handling {
-    caller: FederateHandle,
+    caller: SeatId,
     mode: Mode,
-    fed_congested: bool,
-    newly_stalled_by: usize,
 }
 
 impl Seats {
-    pub fn get(&mut self, federate: FederateHandle) -> Option<&mut Seat> {
-        self.all.get_mut(&federate)
+    pub fn get(&mut self, seat: SeatId) -> Option<&mut Seat> {
+        self.all.get_mut(seat)
+    }
+
+    pub fn of(&self, federate: FederateHandle) -> Option<SeatId> {
+        self.by_federate.get(&federate).copied()
     }
 
     /// Seats a new member, whose answer is in its output already.
-    pub fn insert(&mut self, federate: FederateHandle, mut seat: Seat) {
+    pub fn insert(&mut self, seat: impl FnOnce(SeatId) -> Seat) {
+        let place = self.all.vacant_entry();
+        let mut seat = seat(place.key());
         seat.connection.output.append(std::mem::take(&mut self.staged));
         seat.waker.wake_by_ref();
-        self.all.insert(federate, seat);
+        self.by_federate.insert(seat.federate, place.key());
+        place.insert(seat);
     }
 
-    pub fn remove(&mut self, federate: FederateHandle) -> Option<Seat> {
-        self.release_stalled(federate);
-        self.all.remove(&federate)
+    pub fn remove(&mut self, seat: SeatId) -> Option<Seat> {
+        self.release_stalled(seat);
+        self.all.try_remove(seat).inspect(|seat| {
+            self.by_federate.remove(&seat.federate);
+        })
     }
 
     /// Runs the engine for one call, and answers it ahead of the callbacks that it causes.
     #[inline]
     pub fn handle(
         &mut self,
-        caller: FederateHandle,
+        caller: SeatId,
         mode: Mode,
         cost: usize,
         engine: impl FnOnce(&mut Self) -> Result<Reply>,
     ) {
-        self.call = Some(Handling { caller, mode, fed_congested: false, newly_stalled_by: 0 });
+        self.call = Some(Handling { caller, mode });
         let outcome = engine(self);
-        let (Some(call), Some(seat)) = (self.call.take(), self.all.get_mut(&caller)) else {
-            return;
-        };
+        self.call = None;
+        let seat = &mut self.all[caller];
         seat.connection.answer(mode, outcome);
         if mode == Mode::Ask {
             seat.connection.output.append(std::mem::take(&mut self.staged));
         }
-        if call.fed_congested {
-            seat.withhold(cost, call.newly_stalled_by);
-        } else {
+        if self.fed.is_empty() {
             seat.connection.refund(cost);
+        } else {
+            seat.withhold(cost, self.fed.drain(..));
         }
     }
 
-    /// Has `federate` written to at the end of this turn.
-    pub fn touch(&mut self, federate: FederateHandle) {
-        if let Some(seat) = self.all.get_mut(&federate)
+    /// Has `id` written to at the end of this turn.
+    pub fn touch(&mut self, id: SeatId) {
+        if let Some(seat) = self.all.get_mut(id)
             && !std::mem::replace(&mut seat.dirty, true)
         {
-            self.dirty.push(federate);
+            self.dirty.push(id);
         }
     }
 
     /// Writes once to each member that has output, and reports changes of congestion.
     pub fn write(&mut self, mut congestion: impl FnMut(FederateHandle, bool)) {
         let mut dirty = std::mem::take(&mut self.dirty);
-        for federate in dirty.drain(..) {
-            let Some(seat) = self.all.get_mut(&federate) else { continue };
+        for id in dirty.drain(..) {
+            let Some(seat) = self.all.get_mut(id) else { continue };
             if seat.write() {
-                congestion(federate, seat.congested);
-                self.release_stalled(federate);
+                congestion(seat.federate, seat.congested);
+                self.release_stalled(id);
             }
         }
         self.dirty = dirty;
     }
 
-    fn release_stalled(&mut self, reader: FederateHandle) {
+    fn release_stalled(&mut self, reader: SeatId) {
         let stalled = self.get(reader).map(|reader| std::mem::take(&mut reader.stalls));
         for sender in stalled.into_iter().flatten() {
             if let Some(sender) = self.get(sender) {
-                sender.release();
+                sender.release(reader);
             }
         }
     }
@@ -109,17 +123,16 @@ impl Seats {
     #[inline]
     fn output(&mut self, receiver: FederateHandle) -> &mut Output {
         // The engine sends to members only, so one without a seat is just joining.
-        let Some(seat) = self.all.get_mut(&receiver) else { return &mut self.staged };
+        let Some(&id) = self.by_federate.get(&receiver) else { return &mut self.staged };
+        let seat = &mut self.all[id];
         if !std::mem::replace(&mut seat.dirty, true) {
-            self.dirty.push(receiver);
+            self.dirty.push(id);
         }
-        match &mut self.call {
-            Some(Handling { caller, mode: Mode::Ask, .. }) if *caller == receiver => {
-                return &mut self.staged;
-            }
-            Some(call) if seat.congested => {
-                call.fed_congested = true;
-                call.newly_stalled_by += usize::from(seat.stalls.insert(call.caller));
+        match self.call {
+            Some(Handling { caller, mode: Mode::Ask }) if caller == id => return &mut self.staged,
+            Some(Handling { caller, .. }) if seat.congested => {
+                seat.stalls.insert(caller);
+                self.fed.push(id);
             }
             _ => {}
         }
@@ -153,5 +166,14 @@ impl Outbox for Seats {
 
     fn notify(&mut self, receivers: &[FederateHandle], notice: &Notice) {
         self.put(receivers, |out| wire::put_notice(notice, out));
+    }
+
+    fn rebind(&mut self, handles: &[(FederateHandle, FederateHandle)]) {
+        self.by_federate = handles.iter().map(|(old, new)| (*new, self.by_federate[old])).collect();
+        self.by_federate.iter().for_each(|(&federate, &id)| self.all[id].federate = federate);
+    }
+
+    fn storage(&mut self, request: Storage) {
+        self.storage.push(request);
     }
 }

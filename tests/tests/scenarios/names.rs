@@ -38,7 +38,7 @@ fn empty_names_and_those_of_the_standard_are_illegal(rti: &Rti) {
     let mut a = rti.federation().member("a")?;
     a.reserve_object_instance_name("").fails_with(IllegalName);
     a.reserve_object_instance_name("HLAmine").fails_with(IllegalName);
-    a.reserve_multiple_object_instance_names([]).fails_with(NameSetWasEmpty);
+    a.reserve_multiple_object_instance_names([""; 0]).fails_with(NameSetWasEmpty);
     a.reserve_multiple_object_instance_names(names(["Lark", "HLAmine"])).fails_with(IllegalName);
     a.reserve_object_instance_name("Lark")?;
     a.hears([reserved("Lark")]);

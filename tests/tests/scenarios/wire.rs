@@ -7,7 +7,7 @@ use std::{
 
 use bytes::BytesMut;
 use rti_protocol::{
-    Call, DeclarationCall, ExecutionCall, FederationCall, ObjectCall, Reply,
+    Call, ExecutionCall, FederationCall, ObjectCall, PublishCall, Reach, Reply,
     wire::{self, Control, FromRti, GREETING, MAX_FRAME, Mode, RtiCodec},
 };
 use tokio_util::codec::Decoder;
@@ -96,12 +96,22 @@ fn flush() -> (Mode, Call) {
 }
 
 fn publish(class: InteractionClassHandle) -> (Mode, Call) {
-    (Mode::Tell, DeclarationCall::PublishInteractionClass { class }.into())
+    (Mode::Tell, PublishCall::PublishInteractionClass { class }.into())
 }
 
 fn send(class: InteractionClassHandle, tag: &str) -> (Mode, Call) {
     let values = ParameterValues::default();
-    (Mode::Tell, ObjectCall::SendInteraction { class, values, tag: tag.into(), stamp: None }.into())
+    (
+        Mode::Tell,
+        ObjectCall::SendInteraction {
+            class,
+            reach: Reach::Everywhere,
+            values,
+            tag: tag.into(),
+            stamp: None,
+        }
+        .into(),
+    )
 }
 
 fn listener(rti: &Rti, federation: &str) -> Outcome<(Actor, InteractionClassHandle)> {

@@ -1,0 +1,109 @@
+//! A spatial index over regions in any number of dimensions.
+//!
+//! Regions with the same dimensions share an R*-tree over the three widest of them. The index only
+//! narrows the search: callers test what it finds against all dimensions, so matching is exact.
+
+use std::collections::BTreeSet;
+
+use rstar::{AABB, RTree, RTreeObject};
+use rti_protocol::{DimensionHandle, Extent, Fdd};
+use rustc_hash::FxHashMap;
+
+const AXES: usize = 3;
+
+#[derive(Clone, Debug)]
+pub struct Index<T> {
+    trees: Vec<Tree<T>>,
+}
+
+#[derive(Clone, Debug)]
+struct Tree<T> {
+    dimensions: Vec<DimensionHandle>,
+    axes: [Option<DimensionHandle>; AXES],
+    /// Each cell once. Thousands of regions may be alike, and a tree cannot tell those apart.
+    cells: RTree<Cell>,
+    items: FxHashMap<Cell, BTreeSet<T>>,
+}
+
+/// The lower and upper bound on each axis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Cell([(u32, u32); AXES]);
+
+impl RTreeObject for Cell {
+    type Envelope = AABB<[f64; AXES]>;
+
+    /// Boxes are closed and ranges half-open, so a box ends half a step early.
+    fn envelope(&self) -> Self::Envelope {
+        let (lower, upper) =
+            (self.0.map(|axis| axis.0.into()), self.0.map(|axis| f64::from(axis.1) - 0.5));
+        AABB::from_corners(lower, upper)
+    }
+}
+
+impl<T> Tree<T> {
+    fn holds(&self, extent: &Extent) -> bool {
+        self.dimensions.iter().eq(extent.ranges().iter().map(|range| &range.0))
+    }
+
+    /// An axis that the extent lacks does not restrict it.
+    fn cell(&self, extent: &Extent) -> Cell {
+        Cell(self.axes.map(|axis| match axis.map(|dimension| extent.get(dimension)) {
+            Some(Some(range)) => (range.lower, range.upper),
+            Some(None) => (0, u32::MAX),
+            None => (0, 1),
+        }))
+    }
+}
+
+impl<T: Copy + Ord> Index<T> {
+    pub fn insert(&mut self, fdd: &Fdd, extent: &Extent, item: T) {
+        let position = self.trees.iter().position(|tree| tree.holds(extent)).unwrap_or_else(|| {
+            let dimensions: Vec<_> = extent.ranges().iter().map(|range| range.0).collect();
+            let mut widest_last = dimensions.clone();
+            widest_last.sort_by_key(|&dimension| fdd.dimension(dimension).map(|it| it.upper_bound));
+            let axes = std::array::from_fn(|_| widest_last.pop());
+            self.trees.push(Tree {
+                dimensions,
+                axes,
+                cells: RTree::new(),
+                items: FxHashMap::default(),
+            });
+            self.trees.len() - 1
+        });
+        let tree = &mut self.trees[position];
+        let cell = tree.cell(extent);
+        let items = tree.items.entry(cell).or_default();
+        if items.is_empty() {
+            tree.cells.insert(cell);
+        }
+        items.insert(item);
+    }
+
+    pub fn remove(&mut self, extent: &Extent, item: T) {
+        let Some(tree) = self.trees.iter_mut().find(|tree| tree.holds(extent)) else { return };
+        let cell = tree.cell(extent);
+        if tree.items.get_mut(&cell).is_some_and(|items| items.remove(&item) && items.is_empty()) {
+            tree.items.remove(&cell);
+            tree.cells.remove(&cell);
+        }
+    }
+
+    /// Visits every item that overlaps `extent`, and possibly others, in no particular order.
+    pub fn near(&self, extent: &Extent, mut visit: impl FnMut(T)) {
+        for tree in &self.trees {
+            if tree.dimensions.iter().any(|&dimension| extent.get(dimension).is_some()) {
+                for cell in
+                    tree.cells.locate_in_envelope_intersecting(&tree.cell(extent).envelope())
+                {
+                    tree.items[cell].iter().copied().for_each(&mut visit);
+                }
+            }
+        }
+    }
+}
+
+impl<T> Default for Index<T> {
+    fn default() -> Self {
+        Self { trees: Vec::new() }
+    }
+}

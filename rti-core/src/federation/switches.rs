@@ -1,0 +1,47 @@
+//! Reading and setting switches.
+
+use rti_protocol::*;
+
+use super::Federation;
+use crate::{advisories::Advisory, outbox::Post};
+
+impl Federation {
+    pub(super) fn federation_switch(&self, switch: FederationSwitch) -> bool {
+        match switch {
+            FederationSwitch::AutoProvide => self.switches.auto_provide,
+            FederationSwitch::DelaySubscriptionEvaluation => {
+                self.switches.delay_subscription_evaluation
+            }
+            FederationSwitch::AdvisoriesUseKnownClass => self.switches.advisories_use_known_class,
+            FederationSwitch::AllowRelaxedDdm => self.switches.allow_relaxed_ddm,
+            FederationSwitch::NonRegulatedGrant => self.switches.non_regulated_grant,
+        }
+    }
+
+    pub(super) fn set_switch(
+        &mut self,
+        federate: FederateHandle,
+        switch: FederateSwitch,
+        on: bool,
+        out: &mut Post<'_>,
+    ) {
+        if on {
+            self.track(federate, switch, out);
+        }
+        self.members[federate].switches.set(switch, on);
+    }
+
+    /// Starts following what an advisory reports, from how things stand now and without a word.
+    fn track(&mut self, federate: FederateHandle, switch: FederateSwitch, out: &mut Post<'_>) {
+        let Some(advisory @ Advisory::Untracked) = self.members[federate].switches.advisory(switch)
+        else {
+            return;
+        };
+        *advisory = Advisory::Off;
+        self.advise_all_registration(ObjectClassHandle::ROOT, out);
+        self.advise_all_interactions(InteractionClassHandle::ROOT, out);
+        for object in self.objects.known_by(federate) {
+            self.review(object, Some(federate), out);
+        }
+    }
+}

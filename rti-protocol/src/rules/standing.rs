@@ -1,0 +1,63 @@
+//! What a federate's SDK must be told when a restore puts it in a saved federate's place.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Clock, Lingering, Owned, Publications, Regions};
+use crate::*;
+
+/// All of one federate's state that its SDK keeps a copy of.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Standing {
+    /// Who it is.
+    pub membership: Membership,
+    /// Its time state.
+    pub clock: Clock,
+    /// What it publishes.
+    pub publications: Publications,
+    /// Its regions.
+    pub regions: Regions,
+    /// The objects that it knows.
+    pub objects: Vec<KnownObject>,
+    /// Those of them that are deleted at a time that it has not reached.
+    pub lingering: Lingering,
+    /// The open synchronization points that it has achieved.
+    pub achieved: BTreeSet<String>,
+    /// The highest serial among the objects that it has registered.
+    pub registered: u32,
+    /// The highest serial among its timestamp-order messages.
+    pub sent: u64,
+}
+
+/// An object as one federate knows it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct KnownObject {
+    /// The object.
+    pub object: ObjectInstanceHandle,
+    /// Its known class.
+    pub class: ObjectClassHandle,
+    /// Its name.
+    pub name: String,
+    /// What the federate owns of it.
+    pub owned: Owned,
+    /// The time at which the federate has deleted it.
+    pub deleted_at: Option<Tick>,
+}
+
+impl Standing {
+    /// The standing of a federate that has just joined.
+    pub fn new(membership: Membership) -> Self {
+        Self {
+            clock: Clock::new(membership.time_type),
+            regions: Regions::new(membership.federate),
+            membership,
+            publications: Publications::default(),
+            objects: Vec::new(),
+            lingering: Lingering::default(),
+            achieved: BTreeSet::new(),
+            registered: 0,
+            sent: 0,
+        }
+    }
+}

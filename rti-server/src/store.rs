@@ -1,0 +1,84 @@
+//! One federation's saves on disk.
+
+use std::{
+    fs::{self, File},
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use rti_core::Saved;
+use tempfile::NamedTempFile;
+use uuid::Uuid;
+
+/// The folder that holds a federation's saves. Its methods block.
+#[derive(Clone, Debug)]
+pub struct Store {
+    data_dir: PathBuf,
+    folder: PathBuf,
+}
+
+impl Store {
+    pub fn new(data_dir: &Path, federation: &str) -> Self {
+        Self {
+            data_dir: data_dir.to_owned(),
+            folder: data_dir.join("saves").join(file_name(federation)),
+        }
+    }
+
+    fn path(&self, label: &str) -> PathBuf {
+        self.folder.join(file_name(label) + ".save")
+    }
+
+    /// Replaces the save with this label in one step, and only with a whole one that is on disk.
+    pub fn store(&self, label: &str, bytes: &[u8]) -> Result<(), String> {
+        let write = || -> io::Result<()> {
+            fs::create_dir_all(&self.folder)?;
+            let mut file = NamedTempFile::new_in(&self.folder)?;
+            file.as_file_mut().write_all(bytes)?;
+            file.as_file().sync_all()?;
+            file.persist(self.path(label))?;
+            // The new name, and any new folder's, lasts only once the folder above it is synced.
+            let folders =
+                self.folder.ancestors().take_while(|folder| folder.starts_with(&self.data_dir));
+            folders.filter(|_| cfg!(unix)).try_for_each(|folder| File::open(folder)?.sync_all())
+        };
+        write().map_err(|error| {
+            tracing::error!(label, folder = ?self.folder, "cannot store a save: {error}");
+            // Federates learn the cause, and not the daemon's paths.
+            format!("the RTI cannot write to its data folder: {}", error.kind())
+        })
+    }
+
+    pub fn load(&self, label: &str) -> Result<Saved, String> {
+        let path = self.path(label);
+        let saved = match fs::read(&path) {
+            Ok(bytes) => Saved::decode(&bytes),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                Err("this federation has no save with that label".into())
+            }
+            Err(error) => Err(format!("it cannot be read: {}", error.kind())),
+        };
+        saved.inspect_err(|cause| tracing::warn!(label, ?path, cause, "cannot restore a save"))
+    }
+}
+
+/// A name that is safe on every file system, whatever `name` holds: some of its letters for people
+/// to recognise, and a hash that tells it from all other names, also those in another letter case.
+fn file_name(name: &str) -> String {
+    let safe = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '_' };
+    let letters: String = name.chars().take(40).map(safe).collect();
+    format!("{letters}-{}", Uuid::new_v5(&Uuid::NAMESPACE_OID, name.as_bytes()).simple())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::file_name;
+
+    #[test]
+    fn a_file_name_is_fixed_plain_and_distinct() {
+        // The hash is that of Python's `uuid.uuid5(uuid.NAMESPACE_OID, "../a b")`.
+        assert_eq!(file_name("../a b"), "___a_b-9a549e0fc1b55c16a4e808d83e411919");
+        assert_ne!(file_name("a").to_lowercase(), file_name("A").to_lowercase());
+        assert_eq!(file_name(&"é".repeat(999)).len(), 73);
+    }
+}
