@@ -143,3 +143,19 @@ fn a_waiting_method_leaves_the_messages_of_a_deleted_object_in_order(rti: &Rti) 
     ]);
     watcher.get_object_instance_name(vehicle).fails_with(ObjectInstanceNotKnown);
 }
+
+#[apply(scenario)]
+fn a_flushed_removal_still_lingers_if_it_is_taken_after_the_next_request(rti: &Rti) {
+    let (mut owner, mut watcher, vehicle) = owner_and_watcher(rti)?;
+    owner.delete_at(10, vehicle)?;
+    watcher.flush_queue_request(20)?;
+    watcher.wait_for_grant(PATIENCE)?;
+    watcher.time_advance_request(10)?;
+    owner.update_at(5, vehicle, [("Position", "p")])?;
+    owner.time_advance_request(10)?;
+    watcher.hears([
+        removal(vehicle).at(10),
+        reflection(vehicle, [("Position", "p")]).at(5),
+        grant(10),
+    ]);
+}

@@ -99,3 +99,16 @@ fn only_its_regulating_sender_retracts_a_message_and_only_once(rti: &Rti) {
     a.disable_time_regulation()?;
     a.retract(last).fails_with(TimeRegulationIsNotEnabled);
 }
+
+#[apply(scenario)]
+fn an_update_in_two_ordered_parts_is_retracted_with_one_callback(rti: &Rti) {
+    let [mut sender, mut free] = talking(rti).join(["sender", "free"])?;
+    sender.become_regulating(1, PATIENCE)?;
+    let vehicle = watched_vehicle(&mut sender, &mut free)?;
+    let (_, glint) = sender.attributes(VEHICLE, ["Glint"])?;
+    sender.change_attribute_order_type(vehicle, glint, TimeStamp)?;
+    let message = retractable(sender.update_at(5, vehicle, [("Position", "p"), ("Glint", "g")]));
+    assert_eq!(free.heard().len(), 2);
+    sender.retract(message)?;
+    free.hears([RequestRetraction { message }]);
+}
