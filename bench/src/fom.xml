@@ -85,8 +85,8 @@
     </interactionClass>
   </interactions>
   <dimensions>
-    <dimension><name>X</name><upperBound>1024</upperBound><value>Excluded</value></dimension>
-    <dimension><name>Y</name><upperBound>1024</upperBound><value>Excluded</value></dimension>
+    <dimension><name>X</name><upperBound>1048576</upperBound><value>Excluded</value></dimension>
+    <dimension><name>Y</name><upperBound>1048576</upperBound><value>Excluded</value></dimension>
   </dimensions>
   <dataTypes>
     <arrayDataTypes>

@@ -16,17 +16,21 @@ pub struct Options {
     /// How many federates, each a process [default: by workload]
     #[arg(long, value_name = "N")]
     federates: Option<usize>,
-    /// How many updates, round trips, steps, events or objects to time [default: by workload]
+    /// How many updates, round trips, steps, events, objects or moves to time [default: by workload]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     count: Option<u32>,
     /// The size of each message's value
     #[arg(long, value_name = "BYTES", default_value_t = 64)]
     #[arg(value_parser = value_parser!(u32).range(payload::SIZES))]
     pub size: u32,
+    /// How many objects move in `regions`; the world grows with them
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    #[arg(value_parser = value_parser!(u32).range(1..=10_000_000))]
+    pub objects: u32,
     /// Which of the SDK's interfaces to call
     #[arg(long, default_value = "blocking")]
     pub api: Api,
-    /// Decides the paths of the tokens in `events`
+    /// Decides the paths of the tokens in `events`, and of the objects in `regions`
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub seed: u64,
     /// Fail if the run takes longer than this

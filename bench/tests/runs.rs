@@ -112,6 +112,8 @@ fn every_workload_does_its_work_through_both_interfaces() {
             ("events --count 50", 40, &[]),
             ("events --count 50 --federates 2 --seed 7", 46, &[]),
             ("latejoin --count 50", 50, &["discover_seconds"]),
+            ("regions --count 2500", 2500, &[]),
+            ("regions --count 500 --objects 9000", 500, &[]),
         ] {
             let result = Run::start(rti.address, &format!("{workload} --api {api}")).passes();
             assert_eq!(result["work"], work, "{result}");

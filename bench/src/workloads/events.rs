@@ -4,6 +4,7 @@ use std::iter::successors;
 
 use anyhow::{Result, ensure};
 
+use super::mix;
 use crate::{
     api::call,
     federate::{Federate, Heard},
@@ -46,14 +47,6 @@ pub async fn run(federate: &mut Federate<'_>) -> Result<Measurement> {
         holder.finish()
     };
     federate.time(pass).await
-}
-
-/// One step of SplitMix64.
-fn mix(x: u64) -> u64 {
-    let x = x.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    x ^ x >> 31
 }
 
 #[derive(Clone, Copy)]

@@ -4,6 +4,7 @@ mod events;
 mod latejoin;
 mod lockstep;
 mod pingpong;
+mod regions;
 mod sequence;
 mod updates;
 
@@ -28,6 +29,8 @@ pub enum Workload {
     Events,
     /// One federate registers many objects, and a latecomer discovers them
     Latejoin,
+    /// One federate moves many regions, and four others each hear of those in their part of the world
+    Regions,
 }
 
 /// A workload's defaults and limits.
@@ -47,6 +50,7 @@ impl Workload {
             // The FOM has an event class for each of eight federates.
             Self::Events => (8, 2..=8, 2_000),
             Self::Latejoin => (2, 2..=2, 100_000),
+            Self::Regions => (5, 5..=5, 100_000),
         };
         Scale { federates, allowed_federates, count }
     }
@@ -59,6 +63,15 @@ impl Workload {
             Self::Lockstep => lockstep::run(federate).await,
             Self::Events => events::run(federate).await,
             Self::Latejoin => latejoin::run(federate).await,
+            Self::Regions => regions::run(federate).await,
         }
     }
+}
+
+/// One step of SplitMix64.
+fn mix(x: u64) -> u64 {
+    let x = x.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    x ^ x >> 31
 }
