@@ -167,6 +167,7 @@ impl<H> Serialize for Values<H> {
 }
 
 impl<'de, H> Deserialize<'de> for Values<H> {
+    #[inline]
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let entries = <&[u8]>::deserialize(deserializer)?;
         let (mut rest, mut previous) = (entries, None);

@@ -41,7 +41,7 @@ impl Urgency {
     fn patience(self) -> Duration {
         match self {
             Self::Now | Self::Soon => Duration::from_micros(200),
-            Self::WithAdvance | Self::WithNext => Duration::from_millis(2),
+            Self::WithAdvance | Self::WithNext => Duration::from_millis(5),
         }
     }
 }

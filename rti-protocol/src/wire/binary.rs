@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{MAX_FRAME, WireError};
 
 /// The limit keeps a false length inside a frame from becoming a huge allocation.
+#[inline]
 fn config() -> impl Config {
     config::standard().with_limit::<{ 2 * MAX_FRAME }>()
 }
@@ -25,12 +26,14 @@ impl Writer for Appender<'_> {
     }
 }
 
+#[inline]
 pub(crate) fn put(fields: &impl Serialize, out: &mut BytesMut) {
     bincode::serde::encode_into_writer(fields, Appender(out), config())
         .expect("plain data always encodes into memory");
 }
 
 /// Bytes left over are ignored: they are fields that a newer peer has added.
+#[inline(always)]
 pub(crate) fn get<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, WireError> {
     match bincode::serde::borrow_decode_from_slice(bytes, config()) {
         Ok((fields, _)) => Ok(fields),
