@@ -127,9 +127,19 @@ impl Transfer {
             tag.unwrap_or(&request.tag),
             attribute,
         );
-        self.candidates.iter_mut().for_each(|candidate| candidate.owner_asked = false);
-        self.keep(federate, attribute, effects);
+        self.begin_with(federate, attribute, effects);
         true
+    }
+
+    /// `owner` is new to the attribute, so it has not been asked about any candidate.
+    fn begin_with(
+        &mut self,
+        owner: FederateHandle,
+        attribute: AttributeHandle,
+        effects: &mut Effects,
+    ) {
+        self.candidates.iter_mut().for_each(|candidate| candidate.owner_asked = false);
+        self.keep(owner, attribute, effects);
     }
 
     /// `owner` is not offering: the willing are turned down, and it is asked about the others.
@@ -310,6 +320,18 @@ impl Transfers {
 
     pub fn cancel_offer(&mut self, key: Key, owner: FederateHandle, effects: &mut Effects) {
         self.change(key, |transfer| transfer.keep(owner, key.1, effects));
+    }
+
+    /// Gives the attribute anew to an owner that has forgotten it, and with it all offers and requests.
+    pub fn regain(
+        &mut self,
+        key: Key,
+        owner: FederateHandle,
+        request: &Request,
+        effects: &mut Effects,
+    ) {
+        effects.tell(owner, Word::Acquired(Pursuit::Acquiring), request, &request.tag, key.1);
+        self.change(key, |transfer| transfer.begin_with(owner, key.1, effects));
     }
 
     /// Passes the attribute on if somebody wants it.

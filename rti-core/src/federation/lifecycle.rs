@@ -9,7 +9,6 @@ use crate::{
     message::{Content, Message},
     objects::{Fate, Object, Owner},
     outbox::Post,
-    unseen::{Item, Outcome, Pursuit},
 };
 
 impl Federation {
@@ -147,21 +146,7 @@ impl Federation {
         for Owner { federate, known_class, owned } in self.objects[object].owners().to_vec() {
             if self.objects[object].known_class(federate).is_none() {
                 self.discover(&[federate], object, known_class, out);
-                let attributes: AttributeHandleSet = owned.attributes().collect();
-                let outcome = Outcome { pursuit: Pursuit::Acquiring, acquired: true };
-                self.members[federate].unseen.push(Item::Outcome {
-                    object,
-                    attributes: attributes.clone(),
-                    outcome,
-                });
-                out.send(
-                    federate,
-                    Callback::AttributeOwnershipAcquisitionNotification {
-                        object,
-                        attributes,
-                        tag: Tag::default(),
-                    },
-                );
+                self.regain(federate, object, &owned, out);
             }
         }
         if self.objects[object].knowers().is_empty() {

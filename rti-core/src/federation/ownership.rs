@@ -226,6 +226,21 @@ impl Federation {
         self.review(object, None, out);
     }
 
+    /// Tells an owner that had the removal of a doomed object what it owns and who wants that.
+    pub(super) fn regain(
+        &mut self,
+        owner: FederateHandle,
+        object: ObjectInstanceHandle,
+        owned: &Owned,
+        out: &mut Post<'_>,
+    ) {
+        let (request, mut effects) = (self.transfers.request(Tag::default()), Effects::default());
+        for attribute in owned.attributes() {
+            self.transfers.regain((object, attribute), owner, &request, &mut effects);
+        }
+        self.tell(object, effects, out);
+    }
+
     /// Offers the object's attributes that are on offer to all who could own them, or to `only`.
     pub(super) fn advertise(
         &mut self,
