@@ -224,7 +224,7 @@ impl Federation {
         self.members.remove(federate, out);
         out.deferred.remove(&federate);
 
-        self.fail_save(SaveFailureReason::FederateResigned, out);
+        self.leave_save(out);
         self.fail_restore(RestoreFailureReason::FederateResigned, out);
         self.synchronization.left(federate, out);
         self.advise_all_registration(ObjectClassHandle::ROOT, out);

@@ -1,7 +1,7 @@
 //! Restoring a federation. The saved state replaces the present one only when every federate has
 //! restored its own, so a restore that fails changes nothing.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rti_protocol::{
     rules::{KnownObject, Pause, Standing},
@@ -198,15 +198,24 @@ impl Federation {
 
         out.outbox.rebind(handles);
         for federate in self.members.handles() {
-            out.outbox.notify(
-                &[federate],
-                &Notice::Restored { standing: Box::new(self.standing(federate)) },
-            );
+            let deferred = out.deferred.get(&federate).map_or(&[][..], Vec::as_slice);
+            let standing = Box::new(self.standing(federate, deferred));
+            out.outbox.notify(&[federate], &Notice::Restored { standing });
             self.thaw(federate, Callback::FederationRestored {}, out);
         }
     }
 
-    fn standing(&self, federate: FederateHandle) -> Standing {
+    /// The federate's state as it saved it: before the `deferred` callbacks, which it gets again.
+    fn standing(&self, federate: FederateHandle, deferred: &[Callback]) -> Standing {
+        let mut objects = BTreeSet::from_iter(self.objects.known_by(federate));
+        let mut achieved = self.synchronization.achieved_by(federate);
+        for callback in deferred {
+            match callback {
+                Callback::DiscoverObjectInstance { object, .. } => objects.remove(object),
+                Callback::FederationSynchronized { label, .. } => achieved.insert(label.clone()),
+                _ => continue,
+            };
+        }
         let (declared, timeline) = (&self.declarations[federate], &self.time[federate]);
         let known = |object| {
             let found = &self.objects[object];
@@ -228,9 +237,9 @@ impl Federation {
             clock: timeline.clock().clone(),
             publications: declared.publications.clone(),
             regions: declared.regions.clone(),
-            objects: self.objects.known_by(federate).into_iter().filter_map(known).collect(),
+            objects: objects.into_iter().filter_map(known).collect(),
             lingering: timeline.lingering.clone(),
-            achieved: self.synchronization.achieved_by(federate),
+            achieved,
             registered: self.objects.registered_by(federate),
             sent: timeline.sent(),
         }

@@ -216,9 +216,15 @@ impl Federation {
         }
     }
 
+    /// A member has left. A request that nobody has been told of waits only while others remain.
+    pub(super) fn leave_save(&mut self, out: &mut Post<'_>) {
+        self.fail_save(SaveFailureReason::FederateResigned, out);
+        self.saves.save.take_if(|save| !save.storing && self.members.iter().next().is_none());
+    }
+
     /// Once the save is on its way to the disk it may have replaced an older one, so it is too late
     /// to call it failed.
-    pub(super) fn fail_save(&mut self, reason: SaveFailureReason, out: &mut Post<'_>) {
+    fn fail_save(&mut self, reason: SaveFailureReason, out: &mut Post<'_>) {
         if self.saves.initiated().is_some_and(|save| !save.storing) {
             self.end_save(Some(reason), out);
         }
