@@ -147,8 +147,31 @@ impl Unseen {
         self.changing.get(&object).is_some_and(|changing| changing.contains(attribute))
     }
 
-    pub fn is_changing_class(&self, wanted: InteractionClassHandle) -> bool {
-        self.queue.iter().any(|item| matches!(*item, Item::InteractionTransportation { class, .. } if class == wanted))
+    /// The transportation that an attribute has once the federate has taken its callbacks, if one of
+    /// them changes that.
+    pub fn attribute_change(
+        &self,
+        wanted: ObjectInstanceHandle,
+        attribute: AttributeHandle,
+    ) -> Option<TransportationTypeHandle> {
+        // Acquiring the attribute anew undoes the change.
+        if !self.is_changing(wanted, attribute) || self.has_acquired(wanted, attribute) {
+            return None;
+        }
+        self.queue.iter().find_map(|item| match *item {
+            Item::AttributeTransportation { object, ref attributes, to } => {
+                (object == wanted && attributes.contains(attribute)).then_some(to)
+            }
+            _ => None,
+        })
+    }
+
+    /// The same for an interaction class.
+    pub fn class_change(&self, wanted: InteractionClassHandle) -> Option<TransportationTypeHandle> {
+        self.queue.iter().find_map(|item| match *item {
+            Item::InteractionTransportation { class, to } => (class == wanted).then_some(to),
+            _ => None,
+        })
     }
 
     pub fn has_initiation(&self) -> bool {

@@ -1,4 +1,7 @@
 //! Changing and querying transportation types. A change takes effect once its confirmation is taken.
+//!
+//! Queries report it from the moment that it is confirmed. The RTI hears that a callback has been
+//! taken only with its federate's next call, which may never come.
 
 use rti_protocol::{rules::*, *};
 
@@ -52,7 +55,7 @@ impl Federation {
         let transportation = serving(&self.fdd, wanted)?;
         self.declarations[federate].publications.change_interaction(&self.fdd, class, |_| {})?;
         let unseen = &mut self.members[federate].unseen;
-        if unseen.is_changing_class(class) {
+        if unseen.class_change(class).is_some() {
             return Err(Error::InteractionClassAlreadyBeingChanged(
                 "wait until the last change is confirmed".into(),
             ));
@@ -76,7 +79,14 @@ impl Federation {
         check_attributes(&self.fdd, class, [attribute])?;
         let unowned = || Publications::default().newly_owned(&self.fdd, [attribute]);
         let manners = found.owner_of(attribute).map_or_else(unowned, |owner| owner.owned.clone());
-        if let Some(&Manner { transportation, .. }) = manners.get(attribute) {
+        let owner = found
+            .owner_of(attribute)
+            .map(|owner| owner.federate)
+            .filter(|&it| self.members.contains(it));
+        let change =
+            owner.and_then(|owner| self.members[owner].unseen.attribute_change(object, attribute));
+        if let Some(transportation) = change.or(manners.get(attribute).map(|it| it.transportation))
+        {
             out.send(
                 federate,
                 Callback::ReportAttributeTransportationType { object, attribute, transportation },
@@ -92,12 +102,15 @@ impl Federation {
         class: InteractionClassHandle,
         out: &mut Post<'_>,
     ) -> Result<()> {
-        let nothing = Publications::default();
-        let publications = if self.members.contains(sender) {
-            &self.declarations[sender].publications
-        } else {
-            &nothing
-        };
+        let mut publications = Publications::default();
+        if self.members.contains(sender) {
+            publications.clone_from(&self.declarations[sender].publications);
+            if let Some(to) = self.members[sender].unseen.class_change(class) {
+                // If it has been unpublished meanwhile, there is nothing to change.
+                let _ =
+                    publications.change_interaction(&self.fdd, class, |it| it.transportation = to);
+            }
+        }
         let Manner { transportation, .. } = publications.interaction_manner(&self.fdd, class)?;
         out.send(
             federate,
