@@ -24,7 +24,7 @@ async fn main() -> ExitCode {
 }
 
 async fn run(cli: Cli) -> anyhow::Result<()> {
-    let Settings { listen, admin, data_dir, log } = cli.settings()?;
+    let Settings { listen, admin, data_dir, log, save_without_advance } = cli.settings()?;
     tracing_subscriber::fmt()
         .with_writer(anstream::stderr)
         .with_max_level(log)
@@ -41,7 +41,9 @@ async fn run(cli: Cli) -> anyhow::Result<()> {
     let api = AdminApi::bind(admin)
         .await
         .with_context(|| format!("the admin API (--admin) cannot listen at {admin}"))?;
-    let rti = Rti::start(Config::new(&data_dir)).context("cannot start threads")?;
+    let settings = rti_server::Settings { save_without_advance };
+    let rti = Rti::start(Config { settings, ..Config::new(&data_dir) })
+        .context("cannot start threads")?;
     let listen = rti
         .listen(listen)
         .with_context(|| format!("cannot listen for federates (--listen) at {listen}"))?;
@@ -60,6 +62,9 @@ async fn run(cli: Cli) -> anyhow::Result<()> {
 #[cfg(unix)]
 fn stop_signal() -> io::Result<impl Future> {
     use tokio::signal::unix::{SignalKind, signal};
+    // Unless this has a handler, a save that passes the limit on file sizes kills the daemon
+    // instead of failing. The handler outlives its stream.
+    drop(signal(SignalKind::from_raw(libc::SIGXFSZ))?);
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut terminate = signal(SignalKind::terminate())?;
     Ok(async move {

@@ -9,6 +9,7 @@ use std::{
 };
 
 use anyhow::{Context, anyhow, ensure};
+use clap::builder::BoolishValueParser;
 use rti_protocol::wire::DEFAULT_PORT;
 use serde::Deserialize;
 use tracing::level_filters::LevelFilter;
@@ -22,6 +23,7 @@ pub struct Settings {
     pub admin: SocketAddr,
     pub data_dir: PathBuf,
     pub log: LevelFilter,
+    pub save_without_advance: bool,
 }
 
 /// Partita's daemon: a Run-Time Infrastructure for HLA (IEEE 1516).
@@ -55,6 +57,11 @@ struct Choices {
     /// How much is logged to standard error [default: info]
     #[arg(long, env = "PARTITA_LOG", value_name = "LEVEL")]
     log: Option<Level>,
+    /// Tell time-constrained federates of an untimed save at once, not only while they advance
+    #[arg(long, env = "PARTITA_SAVE_WITHOUT_ADVANCE", value_name = "BOOL")]
+    #[arg(num_args = 0..=1, default_missing_value = "true", value_parser = BoolishValueParser::new())]
+    #[serde(alias = "save_without_advance")]
+    save_without_advance: Option<bool>,
 }
 
 impl Cli {
@@ -73,6 +80,10 @@ impl Cli {
             admin: address(given.admin.or(file.admin), DEFAULT_ADMIN_PORT),
             data_dir: std::path::absolute(data_dir)?,
             log: given.log.or(file.log).unwrap_or(Level::Info).into(),
+            save_without_advance: given
+                .save_without_advance
+                .or(file.save_without_advance)
+                .unwrap_or(false),
         })
     }
 }
