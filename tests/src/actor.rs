@@ -2,7 +2,7 @@
 
 use std::{
     fmt::Write,
-    ops::{Deref, DerefMut},
+    ops::{Deref, DerefMut, Range},
     sync::Arc,
 };
 
@@ -155,6 +155,30 @@ impl Actor {
     pub fn unsubscribe_interaction(&mut self, class: &str) -> Result<()> {
         let class = self.get_interaction_class_handle(class)?;
         self.unsubscribe_interaction_class(class)
+    }
+
+    /// Creates a region with these ranges, by dimension, and commits it.
+    pub fn region<const N: usize>(
+        &mut self,
+        ranges: [(&str, Range<u32>); N],
+    ) -> Result<RegionHandle> {
+        let dimensions = ranges.iter().map(|range| self.get_dimension_handle(range.0));
+        let dimensions: DimensionHandleSet = dimensions.collect::<Result<_>>()?;
+        let region = self.create_region(dimensions)?;
+        self.move_region(region, ranges).map(|()| region)
+    }
+
+    /// Sets these ranges of a region, and commits it.
+    pub fn move_region<const N: usize>(
+        &mut self,
+        region: RegionHandle,
+        ranges: [(&str, Range<u32>); N],
+    ) -> Result<()> {
+        for (dimension, range) in ranges {
+            let dimension = self.get_dimension_handle(dimension)?;
+            self.set_range_bounds(region, dimension, range)?;
+        }
+        self.step(|it| it.commit_region_modifications([region]))
     }
 
     /// Makes a call that does not wait for the RTI, and then waits.

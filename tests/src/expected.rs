@@ -68,6 +68,16 @@ pub fn interaction(class: &str) -> Expected {
     })
 }
 
+/// An interaction directed at `object`, received as `class`.
+pub fn directed(class: &str, object: ObjectInstanceHandle) -> Expected {
+    let name = class.to_owned();
+    Expected::message(format!("interaction {class} directed at {object}"), move |heard, fdd| {
+        let expected = fdd.and_then(|fdd| fdd.interaction_class_handle(&name).ok());
+        matches!(*heard, ReceiveDirectedInteraction { class, object: found, .. }
+            if Some(class) == expected && found == object)
+    })
+}
+
 /// A reflection of exactly these attribute values.
 pub fn reflection<const N: usize>(
     object: ObjectInstanceHandle,
@@ -156,6 +166,15 @@ impl Expected {
         })
     }
 
+    /// With these conveyed regions, or with `None` without any.
+    pub fn conveying(self, regions: Option<&[Extent]>) -> Self {
+        let expected = regions.map(<[_]>::to_vec);
+        self.and(&format!("conveying {regions:?}"), move |heard, _| {
+            message_parts(heard)
+                .is_some_and(|(_, it)| it.sent_regions.as_deref() == expected.as_deref())
+        })
+    }
+
     pub(crate) fn matches(&self, heard: &Callback, fdd: Option<&Fdd>) -> bool {
         let stamp = message_parts(heard).and_then(|(_, delivery)| delivery.timestamp);
         let stamp = stamp.map(|stamp| (stamp.time, stamp.sent_order(), stamp.received_order));
@@ -166,6 +185,7 @@ impl Expected {
 fn message_parts(callback: &Callback) -> Option<(&Tag, &Delivery)> {
     match callback {
         ReceiveInteraction { tag, delivery, .. }
+        | ReceiveDirectedInteraction { tag, delivery, .. }
         | ReflectAttributeValues { tag, delivery, .. }
         | RemoveObjectInstance { tag, delivery, .. } => Some((tag, delivery)),
         _ => None,
@@ -174,7 +194,7 @@ fn message_parts(callback: &Callback) -> Option<(&Tag, &Delivery)> {
 
 fn named_values(callback: &Callback, fdd: &Fdd) -> Option<BTreeMap<String, Vec<u8>>> {
     match callback {
-        ReceiveInteraction { values, .. } => values
+        ReceiveInteraction { values, .. } | ReceiveDirectedInteraction { values, .. } => values
             .iter()
             .map(|(it, value)| Some((fdd.parameter(it)?.name.clone(), value.into())))
             .collect(),

@@ -34,7 +34,9 @@ pub use actor::Actor;
 pub use expected::*;
 pub use federation::{Federation, module, sample_module};
 pub use fom::Switch;
+#[doc(hidden)]
+pub use inventory;
 pub use link::{Link, Rti};
 pub use macro_rules_attribute::apply;
 pub use outcome::{FailsWith, Failure, Outcome};
-pub use scenario::{PATIENCE, block_on, on_every_link, on_link};
+pub use scenario::{PATIENCE, Scenario, block_on, on_every_link, on_link};

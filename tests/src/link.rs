@@ -1,5 +1,7 @@
 //! The RTI of a scenario, and the ways of reaching it.
 
+use std::{convert::identity, net::SocketAddr, sync::OnceLock};
+
 use federate_sdk::{Address, EmbeddedRti, FomModule, Result, blocking};
 
 use crate::{Actor, Federation, Switch, block_on, sample_module};
@@ -9,43 +11,49 @@ use crate::{Actor, Federation, Switch, block_on, sample_module};
 pub struct Link {
     /// What failures call it.
     pub name: &'static str,
-    open: fn(&EmbeddedRti) -> Address,
+    open: fn(&Rti) -> Address,
+    /// Where sockets connect, given where the RTI listens.
+    route: fn(SocketAddr) -> SocketAddr,
 }
 
 impl Link {
     /// In memory.
-    pub const EMBEDDED: Self = Self { name: "embedded", open: |rti| rti.into() };
+    pub const EMBEDDED: Self =
+        Self { name: "embedded", open: |rti| rti.server().into(), route: identity };
     /// The native protocol, on loopback.
-    pub const TCP: Self = Self { name: "tcp", open: |rti| listen(rti).into() };
+    pub const TCP: Self = Self::relayed("tcp", identity);
     /// The links that every scenario runs on.
     pub const ALL: &[Self] = &[Self::EMBEDDED, Self::TCP];
-}
 
-fn listen(rti: &EmbeddedRti) -> std::net::SocketAddr {
-    rti.listen("127.0.0.1:0").expect("a free port on loopback")
+    /// The native protocol, through a relay. `route` is given the RTI's address and returns the
+    /// relay's.
+    pub const fn relayed(name: &'static str, route: fn(SocketAddr) -> SocketAddr) -> Self {
+        Self { name, open: |rti| rti.listen().into(), route }
+    }
 }
 
 /// An RTI of one scenario's own.
 #[derive(Debug)]
 pub struct Rti {
     server: EmbeddedRti,
-    address: Address,
+    link: Link,
+    address: OnceLock<Address>,
 }
 
 impl Rti {
     pub(crate) fn start(link: Link) -> Self {
         let server = EmbeddedRti::start().expect("an RTI starts");
-        Self { address: (link.open)(&server), server }
+        Self { server, link, address: OnceLock::new() }
     }
 
     /// Where federates reach it over the scenario's link.
     pub fn address(&self) -> Address {
-        self.address.clone()
+        self.address.get_or_init(|| (self.link.open)(self)).clone()
     }
 
     /// Opens a TCP port on loopback, for another process or a plain socket.
-    pub fn listen(&self) -> std::net::SocketAddr {
-        listen(&self.server)
+    pub fn listen(&self) -> SocketAddr {
+        (self.link.route)(self.server.listen("127.0.0.1:0").expect("a free port on loopback"))
     }
 
     /// The RTI itself, for what an operator can see and do.

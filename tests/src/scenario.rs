@@ -15,6 +15,27 @@ pub const PATIENCE: Duration = Duration::from_secs(30);
 /// After this long a scenario counts as stuck.
 const WATCHDOG: Duration = Duration::from_secs(180);
 
+/// A function that [`scenario!`](crate::scenario!) has made a test of.
+#[derive(Debug)]
+pub struct Scenario {
+    /// Its crate, modules and name.
+    pub path: &'static str,
+    /// The text of its attributes.
+    pub attributes: &'static [&'static str],
+    /// Its body.
+    pub run: fn(&Rti) -> Outcome,
+}
+
+inventory::collect!(Scenario);
+
+impl Scenario {
+    /// All of this program's scenarios, except the ignored ones.
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        let all = inventory::iter::<Self>.into_iter();
+        all.filter(|scenario| !scenario.attributes.iter().any(|it| it.starts_with("ignore")))
+    }
+}
+
 /// Makes a test that runs a function [on every link](on_every_link). The body may use `?`.
 ///
 /// ```no_run
@@ -29,14 +50,20 @@ const WATCHDOG: Duration = Duration::from_secs(180);
 /// ```
 #[macro_export]
 macro_rules! scenario {
-    ($(#[$meta:meta])* fn $name:ident($rti:ident: $type:ty) $body:block) => {
+    ($(#[$meta:meta])* fn $name:ident($rti:ident: $type:ty $(,)?) $body:block) => {
         #[test]
         $(#[$meta])*
         fn $name() {
-            $crate::on_every_link(|$rti: $type| {
+            fn run($rti: $type) -> $crate::Outcome {
                 $body
                 Ok(())
+            }
+            $crate::inventory::submit!($crate::Scenario {
+                path: concat!(module_path!(), "::", stringify!($name)),
+                attributes: &[$(stringify!($meta)),*],
+                run,
             });
+            $crate::on_every_link(run);
         }
     };
 }

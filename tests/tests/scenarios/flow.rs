@@ -212,3 +212,33 @@ pub fn run_many_federations(address: &Address) {
 fn many_federations_run_at_once(rti: &Rti) {
     run_many_federations(&rti.address());
 }
+
+#[test]
+fn a_burst_of_registrations_reaches_a_subscriber_that_starts_late() {
+    const COUNT: usize = 200_000;
+    on_link(Link::TCP, |rti| {
+        let [mut a, mut b] = rti.federation().join(["a", "b"])?;
+        watched_vehicle(&mut a, &mut b)?;
+        let class = a.get_object_class_handle(VEHICLE)?;
+        let (under_way, head_start) = std::sync::mpsc::channel();
+        let registrar = std::thread::spawn(move || {
+            let mut register =
+                |count| (0..count).map(|_| a.register_object_instance(class).unwrap()).collect();
+            let first: Vec<_> = register(COUNT / 20);
+            under_way.send(()).unwrap();
+            ([first, register(COUNT - COUNT / 20)].concat(), a)
+        });
+        head_start.recv()?;
+        let discover = |_| match b.next_callback_within(PATIENCE) {
+            Ok(Some(DiscoverObjectInstance { object, .. })) => object,
+            other => panic!("expected a discovery, but got {other:?}"),
+        };
+        let discovered = Vec::from_iter((0..COUNT).map(discover));
+        let (registered, mut a) = registrar.join().unwrap();
+        a.flush()?;
+        assert!(discovered == registered, "the discoveries differ from the registrations");
+        b.hears_nothing();
+        drop(b);
+        Ok(())
+    });
+}

@@ -1,8 +1,10 @@
 //! Partita's scenarios: one module for each service group, in one binary to keep link time low.
 
+mod advisories;
 mod declarations;
 mod departures;
 mod deployment;
+mod directed;
 mod executions;
 mod flow;
 mod harness;
@@ -10,10 +12,18 @@ mod lookups;
 mod modules;
 mod names;
 mod objects;
+mod overloads;
+mod ownership;
+mod regions;
+mod remote_lookups;
+mod saves;
 mod sdk;
+mod share;
+mod switches;
 mod synchronization;
 mod time;
 mod traffic;
+mod transportation;
 mod wire;
 
 /// What every scenario uses.
@@ -21,10 +31,21 @@ mod prelude {
     pub use federate_sdk::{Callback::*, Error::*, OrderType::*, ResignAction::*, *};
     pub use rti_tests::*;
 
+    pub use crate::share::*;
+
     pub const PRIVILEGE: &str = "HLAprivilegeToDeleteObject";
     pub const VEHICLE: &str = "Vehicle";
     pub const AIRCRAFT: &str = "Vehicle.Aircraft";
     pub const GLIDER: &str = "Vehicle.Aircraft.Glider";
+
+    pub fn extras() -> FomModule {
+        FomModule::new("extras.xml", include_str!("extras.xml"))
+    }
+
+    /// The sample federation, with what `extras.xml` adds.
+    pub fn with_extras(rti: &Rti) -> Federation<'_> {
+        rti.federation().module(extras())
+    }
 
     /// Has `owner` register a vehicle that `watcher` discovers, with all its attributes.
     pub fn watched_vehicle(

@@ -14,7 +14,7 @@ use tokio_util::codec::Decoder;
 
 use crate::prelude::*;
 
-struct Peer {
+pub struct Peer {
     socket: TcpStream,
     input: BytesMut,
 }
@@ -32,6 +32,19 @@ impl Peer {
         peer.socket.write_all(&[&GREETING[..], &frames(calls)].concat())?;
         assert!(matches!(peer.next()?, Some(FromRti::Control(Control::Welcome { .. }))));
         Ok(peer)
+    }
+
+    /// A member called `peer` of the federation with the default name.
+    pub fn joined(rti: &Rti) -> Outcome<Self> {
+        let mut peer = Self::open(rti, &[join(Federation::NAME)])?;
+        peer.answer()??;
+        Ok(peer)
+    }
+
+    /// Makes a call that causes no callback.
+    pub fn ask(&mut self, call: impl Into<Call>) -> Outcome<Reply> {
+        self.socket.write_all(&frames(&[(Mode::Ask, call.into())]))?;
+        Ok(self.answer()??)
     }
 
     /// `None` once the RTI has closed the connection.
@@ -55,7 +68,7 @@ impl Peer {
         }
     }
 
-    fn callback(&mut self) -> Outcome<Callback> {
+    pub fn callback(&mut self) -> Outcome<Callback> {
         match self.next()? {
             Some(FromRti::Callback(callback)) => Ok(callback),
             other => panic!("expected a callback, but got {other:?}"),

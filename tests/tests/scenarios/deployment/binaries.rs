@@ -1,55 +1,13 @@
 //! `rti-server` and `rtictl` together, as processes.
 
-use std::{
-    collections::HashMap,
-    path::{Path, PathBuf},
-    sync::LazyLock,
-};
-
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-use super::*;
+use super::{daemon::*, *};
 use crate::flow::run_many_federations;
 
-/// The workspace's programs, by name. Cargo gives a test only those of its own package.
-static PROGRAMS: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
-    let mut cargo = Command::new(env!("CARGO"));
-    // With `--examples`, features resolve as for `cargo test --workspace`, whose build then serves.
-    cargo.args(["build", "--workspace", "--bin=rti-server", "--bin=rtictl", "--examples"]);
-    cargo.args(["--message-format=json-render-diagnostics", "--target-dir"]);
-    cargo.arg(Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap());
-    let built = cargo.args((!cfg!(debug_assertions)).then_some("--release")).output().unwrap();
-    assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
-    let program = |message: Value| {
-        Some((message["target"]["name"].as_str()?.into(), message["executable"].as_str()?.into()))
-    };
-    let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter();
-    messages.map(Result::unwrap).filter_map(program).collect()
-});
-
-struct Daemon {
-    process: Process,
-    listen: String,
-    admin: String,
-    _data: TempDir,
-}
-
 impl Daemon {
-    fn start() -> Outcome<Self> {
-        let data = TempDir::new()?;
-        let mut command = Command::new(&PROGRAMS["rti-server"]);
-        command.args(["--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0", "--data-dir"]);
-        let mut process = Process::spawn(command.arg(data.path()).stderr(Stdio::null()))?;
-        let (listen, admin) =
-            (process.read()?.replace("listen ", ""), process.read()?.replace("admin ", ""));
-        Ok(Self { process, listen, admin, _data: data })
-    }
-
     fn timed_member(&self, name: &str) -> Outcome<Actor> {
-        let spec = FederationSpec::new("Exercise").module(sample_module());
-        let mut actor = Actor::new(name, blocking::Federate::connect(&self.listen)?);
-        actor.create_or_join(&spec.time_type(TimeType::Integer64), name, "actor")?;
+        let mut actor = self.member("Exercise", name)?;
         actor.become_regulating(2, PATIENCE)?;
         actor.become_constrained(PATIENCE)?;
         Ok(actor)

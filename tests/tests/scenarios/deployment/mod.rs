@@ -1,8 +1,10 @@
 //! Federates and RTIs as they are deployed: in processes of their own, and across networks.
 
 mod binaries;
+mod daemon;
 mod processes;
 mod relay;
+mod saves;
 
 use std::{
     io::{BufRead, BufReader, Lines, Write},

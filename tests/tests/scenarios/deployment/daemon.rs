@@ -1,0 +1,68 @@
+//! `rti-server` as a child process.
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::LazyLock,
+};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use super::*;
+
+/// The workspace's programs, by name. Cargo gives a test only those of its own package.
+pub static PROGRAMS: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
+    let mut cargo = Command::new(env!("CARGO"));
+    // With `--examples`, features resolve as for `cargo test --workspace`, whose build then serves.
+    cargo.args(["build", "--workspace", "--bin=rti-server", "--bin=rtictl", "--examples"]);
+    cargo.args(["--message-format=json-render-diagnostics", "--target-dir"]);
+    cargo.arg(Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap());
+    let built = cargo.args((!cfg!(debug_assertions)).then_some("--release")).output().unwrap();
+    assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+    let program = |message: Value| {
+        Some((message["target"]["name"].as_str()?.into(), message["executable"].as_str()?.into()))
+    };
+    let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter();
+    messages.map(Result::unwrap).filter_map(program).collect()
+});
+
+pub struct Daemon {
+    pub process: Process,
+    pub listen: String,
+    pub admin: String,
+    /// Its working folder, which holds the data folder `data`.
+    pub site: TempDir,
+}
+
+impl Daemon {
+    pub fn start() -> Outcome<Self> {
+        Self::start_in(TempDir::new()?, |command| command)
+    }
+
+    pub fn start_in(
+        site: TempDir,
+        adjust: impl FnOnce(&mut Command) -> &mut Command,
+    ) -> Outcome<Self> {
+        let mut command = Command::new(&PROGRAMS["rti-server"]);
+        command.args(["--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0", "--data-dir", "data"]);
+        let mut process = Process::spawn(adjust(command.current_dir(&site).stderr(Stdio::null())))?;
+        let (listen, admin) =
+            (process.read()?.replace("listen ", ""), process.read()?.replace("admin ", ""));
+        Ok(Self { process, listen, admin, site })
+    }
+
+    /// Kills it, and starts another on the same data folder.
+    pub fn restart(self) -> Outcome<Self> {
+        drop(self.process);
+        Self::start_in(self.site, |command| command)
+    }
+
+    /// A member of a federation of the sample module, with integer time.
+    pub fn member(&self, federation: &str, name: &str) -> Outcome<Actor> {
+        let spec = FederationSpec::new(federation).module(sample_module());
+        let mut actor = Actor::new(name, blocking::Federate::connect(&self.listen)?);
+        actor.create_or_join(&spec.time_type(TimeType::Integer64), name, "actor")?;
+        Ok(actor)
+    }
+}

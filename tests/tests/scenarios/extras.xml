@@ -1,0 +1,45 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<objectModel xmlns="http://standards.ieee.org/IEEE1516-2025">
+  <modelIdentification><name>Dimensions, directed interactions, rates and transportations</name></modelIdentification>
+  <objects>
+    <objectClass>
+      <name>HLAobjectRoot</name>
+      <objectClass>
+        <name>Vehicle</name>
+        <directedInteraction><name>Note</name></directedInteraction>
+        <directedInteraction><name>Note.Memo</name></directedInteraction>
+        <directedInteraction><name>Ping</name></directedInteraction>
+      </objectClass>
+    </objectClass>
+  </objects>
+  <interactions>
+    <interactionClass>
+      <name>HLAinteractionRoot</name>
+      <interactionClass>
+        <name>Blast</name>
+        <dimensions><dimension>X</dimension><dimension>Y</dimension></dimensions>
+        <transportation>HLAreliable</transportation>
+        <order>TimeStamp</order>
+      </interactionClass>
+      <interactionClass>
+        <name>Alarm</name>
+        <dimensions><dimension>X</dimension><dimension>Floor</dimension></dimensions>
+        <transportation>HLAreliable</transportation>
+        <order>Receive</order>
+      </interactionClass>
+    </interactionClass>
+  </interactions>
+  <dimensions>
+    <dimension><name>X</name><upperBound>100</upperBound><value>Excluded</value></dimension>
+    <dimension><name>Y</name><upperBound>100</upperBound><value>Excluded</value></dimension>
+    <dimension><name>Floor</name><upperBound>10</upperBound><value>[0..2)</value></dimension>
+  </dimensions>
+  <transportations>
+    <transportation><name>Courier</name><reliable>Yes</reliable></transportation>
+    <transportation><name>Pigeon</name><reliable>No</reliable></transportation>
+  </transportations>
+  <updateRates>
+    <updateRate><name>Glacial</name><rate>0.0001</rate></updateRate>
+    <updateRate><name>Brisk</name><rate>50</rate></updateRate>
+  </updateRates>
+</objectModel>

@@ -1,0 +1,7 @@
+//! Ownership management.
+
+mod consequences;
+mod crossing;
+mod departures;
+mod pull;
+mod push;
