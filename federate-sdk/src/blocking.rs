@@ -14,7 +14,7 @@ use crate::{Address, link::Link};
 ///
 /// Dropping a federate resigns it with
 /// [`CancelThenDeleteThenDivest`](crate::ResignAction::CancelThenDeleteThenDivest) and waits for
-/// the RTI to confirm, for five seconds at most. During a panic it counts as lost instead.
+/// the RTI to confirm, unless that stalls for five seconds. During a panic it counts as lost instead.
 #[derive(Debug)]
 pub struct Federate(pub(crate) crate::Federate);
 

@@ -52,7 +52,7 @@ use crate::{
 /// had already gone out still takes effect.
 ///
 /// Dropping a federate resigns it with [`ResignAction::CancelThenDeleteThenDivest`] and waits for
-/// the RTI to confirm, for five seconds at most. During a panic it counts as lost instead.
+/// the RTI to confirm, unless that stalls for five seconds. During a panic it counts as lost instead.
 pub struct Federate {
     client: Client,
     link: Link,
@@ -227,6 +227,7 @@ impl fmt::Debug for Federate {
 
 impl Drop for Federate {
     fn drop(&mut self) {
+        self.link.outlet.drain();
         let deadline = Deadline::after(FAREWELL);
         self.link.block_from_now_on();
         if self.client.is_open() && !std::thread::panicking() {

@@ -80,11 +80,12 @@ extern "C" fn at_exit() {
         return;
     };
     if process == std::process::id() {
-        let deadline = Instant::now() + FAREWELL;
-        let outlets = outlets.iter().filter_map(Weak::upgrade);
         // An embedded RTI ends with the process.
-        outlets
-            .filter(|outlet| matches!(outlet.transport, Transport::Tcp(_)))
-            .for_each(|outlet| outlet.close(deadline));
+        let outlets = outlets.iter().filter_map(Weak::upgrade);
+        let outlets =
+            Vec::from_iter(outlets.filter(|it| matches!(it.transport, Transport::Tcp(_))));
+        outlets.iter().for_each(Outlet::drain);
+        let deadline = Instant::now() + FAREWELL;
+        outlets.iter().for_each(|outlet| outlet.close(deadline));
     }
 }

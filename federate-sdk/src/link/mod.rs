@@ -25,7 +25,7 @@ use self::{address::Place, outlet::Outlet, transport::Transport};
 /// How long the RTI gets to accept a connection, and again to answer its greeting.
 pub const HANDSHAKE: Duration = Duration::from_secs(10);
 
-/// How long a federate that is dropped or exits waits for the RTI to take its last calls.
+/// How long a federate that is dropped or exits waits for an RTI that makes no progress.
 pub const FAREWELL: Duration = Duration::from_secs(5);
 
 #[derive(Debug)]

@@ -8,6 +8,7 @@
 use std::{
     io,
     sync::Arc,
+    thread,
     time::{Duration, Instant},
 };
 
@@ -18,7 +19,7 @@ use rti_protocol::{
     wire::{self, Mode},
 };
 
-use super::{flusher, transport::Transport};
+use super::{FAREWELL, flusher, transport::Transport};
 
 /// A burst is written in pieces of this size.
 const BATCH: usize = 64 << 10;
@@ -173,30 +174,31 @@ impl Outlet {
         }
     }
 
-    /// Ends the connection once the RTI has taken all that was sent, or at the deadline.
+    /// Blocks until the buffer is empty, for as long as the RTI keeps taking some of it.
+    pub fn drain(self: &Arc<Self>) {
+        let (mut least, mut progress) = (usize::MAX, Instant::now());
+        while progress.elapsed() < FAREWELL {
+            self.flush();
+            match self.state.lock().buffer.len() {
+                0 => return,
+                left if left < least => (least, progress) = (left, Instant::now()),
+                _ => {}
+            }
+            thread::sleep(Urgency::Soon.patience());
+        }
+    }
+
+    /// Ends the connection once the RTI has taken all that was written, or at the deadline.
     ///
     /// Closing a socket with unread input resets it, and a reset discards unsent output. So this
     /// reads until the RTI has closed its side.
-    pub fn close(self: &Arc<Self>, deadline: Instant) {
-        let mut unread = BytesMut::new();
-        let mut discard_until = |time| {
-            unread.clear();
-            matches!(
-                self.transport.read_until(&mut unread, BATCH, Some(time)),
-                Ok(None | Some(1..))
-            )
-        };
-        let mut open = true;
-        while open && Instant::now() < deadline {
-            self.flush();
-            if self.state.lock().buffer.is_empty() {
-                break;
-            }
-            open = discard_until(Instant::now() + Urgency::Soon.patience());
-        }
+    pub fn close(&self, deadline: Instant) {
         self.transport.finish();
-        while open && Instant::now() < deadline {
-            open = discard_until(deadline);
+        let mut unread = BytesMut::new();
+        while Instant::now() < deadline
+            && let Ok(Some(1..)) = self.transport.read_until(&mut unread, BATCH, Some(deadline))
+        {
+            unread.clear();
         }
     }
 }
