@@ -185,8 +185,16 @@ impl<'de, H> Deserialize<'de> for Values<H> {
 /// The user-supplied tag of a service: bytes that reach the other side untouched.
 ///
 /// Services take `impl Into<Tag>`; pass `""` for none.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Tag(#[serde(with = "serde_bytes")] Vec<u8>);
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Tag(#[serde(with = "serde_bytes")] Box<[u8]>);
+
+// By way of a slice, which costs next to nothing for the empty tag that most messages have.
+impl<'de> Deserialize<'de> for Tag {
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        <&[u8]>::deserialize(deserializer).map(Self::from)
+    }
+}
 
 impl Deref for Tag {
     type Target = [u8];
@@ -204,13 +212,13 @@ impl AsRef<[u8]> for Tag {
 
 impl<B: AsRef<[u8]> + ?Sized> From<&B> for Tag {
     fn from(bytes: &B) -> Self {
-        Self(bytes.as_ref().to_vec())
+        Self(bytes.as_ref().into())
     }
 }
 
 impl From<Vec<u8>> for Tag {
     fn from(bytes: Vec<u8>) -> Self {
-        Self(bytes)
+        Self(bytes.into())
     }
 }
 

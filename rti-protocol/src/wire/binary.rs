@@ -8,18 +8,19 @@ use bincode::{
 use bytes::BytesMut;
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_FRAME, WireError};
+use super::{MAX_RTI_FRAME, WireError};
 
-/// The limit keeps a false length inside a frame from becoming a huge allocation.
+/// The limit keeps a false length inside a frame from becoming a huge allocation. Integers
+/// have their full width, which costs a few bytes and spares a call for each.
 #[inline]
 fn config() -> impl Config {
-    config::standard().with_limit::<{ 2 * MAX_FRAME }>()
+    config::standard().with_fixed_int_encoding().with_limit::<MAX_RTI_FRAME>()
 }
 
 struct Appender<'a>(&'a mut BytesMut);
 
 impl Writer for Appender<'_> {
-    #[inline]
+    #[inline(always)]
     fn write(&mut self, bytes: &[u8]) -> Result<(), EncodeError> {
         self.0.extend_from_slice(bytes);
         Ok(())

@@ -3,7 +3,7 @@
 use bytes::{Buf, BufMut, BytesMut};
 use tokio_util::codec::Decoder;
 
-use super::{Control, MAX_FRAME, Tagged, WireError};
+use super::{Control, MAX_FRAME, MAX_RTI_FRAME, Tagged, WireError};
 use crate::{Call, Callback, Notice};
 
 const LENGTH: usize = 4;
@@ -83,11 +83,11 @@ struct Frame<'a> {
 
 /// The frame at the front of `buffer`, if all of it is there.
 #[inline]
-fn peek(buffer: &[u8]) -> Result<Option<Frame<'_>>, WireError> {
+fn peek(buffer: &[u8], limit: usize) -> Result<Option<Frame<'_>>, WireError> {
     let Some((length, rest)) = buffer.split_first_chunk() else { return Ok(None) };
     let length = u32::from_le_bytes(*length) as usize;
-    if length > MAX_FRAME {
-        return Err(WireError::TooLarge(length));
+    if length > limit {
+        return Err(WireError::TooLarge { size: length, limit });
     }
     match rest.get(..length) {
         None => Ok(None),
@@ -109,7 +109,9 @@ impl Decoder for FederateCodec {
 
     #[inline]
     fn decode(&mut self, buffer: &mut BytesMut) -> Result<Option<FromFederate>, WireError> {
-        let Some(Frame { kind, tag, fields, size }) = peek(buffer)? else { return Ok(None) };
+        let Some(Frame { kind, tag, fields, size }) = peek(buffer, MAX_FRAME)? else {
+            return Ok(None);
+        };
         let mode = match kind {
             ASK => Mode::Ask,
             TELL => Mode::Tell,
@@ -131,7 +133,7 @@ impl Decoder for RtiCodec {
 
     #[inline]
     fn decode(&mut self, buffer: &mut BytesMut) -> Result<Option<FromRti>, WireError> {
-        while let Some(Frame { kind, tag, fields, size }) = peek(buffer)? {
+        while let Some(Frame { kind, tag, fields, size }) = peek(buffer, MAX_RTI_FRAME)? {
             let item = match kind {
                 CALLBACK => Callback::decode(tag, fields)?.map(FromRti::Callback),
                 CONTROL => Control::decode(tag, fields)?.map(FromRti::Control),
@@ -170,8 +172,15 @@ mod tests {
 
     #[test]
     fn the_layout_of_a_frame_is_fixed() {
-        let expected = b"\x13\0\0\0\x02\x40\0\x09\0\x0a\x02\0\0\0\x02\0\0\0hi\x01t\0";
-        assert_eq!(&interaction().1[..], expected);
+        let expected = [
+            &b"\x27\0\0\0\x02\x40\0"[..],
+            b"\x09\0\0\0",
+            b"\0\0\0\0",
+            b"\x0a\0\0\0\0\0\0\0\x02\0\0\0\x02\0\0\0hi",
+            b"\x01\0\0\0\0\0\0\0t",
+            b"\0",
+        ];
+        assert_eq!(interaction().1, expected.concat());
     }
 
     #[test]
@@ -190,20 +199,20 @@ mod tests {
     #[test]
     fn an_oversized_frame_is_refused_from_its_header() {
         let mut buffer = BytesMut::from(&(MAX_FRAME as u32 + 1).to_le_bytes()[..]);
-        assert!(matches!(FederateCodec.decode(&mut buffer), Err(WireError::TooLarge(_))));
+        assert!(matches!(FederateCodec.decode(&mut buffer), Err(WireError::TooLarge { .. })));
     }
 
     #[test]
     fn a_value_that_overruns_its_map_is_refused() {
         let (_, mut frame) = interaction();
-        frame[14] = 3;
+        frame[27] = 3;
         assert!(matches!(FederateCodec.decode(&mut frame), Err(WireError::Malformed(_))));
     }
 
     #[test]
     fn callbacks_and_fields_of_a_newer_rti_are_skipped() {
         let mut buffer = BytesMut::from(&b"\x04\0\0\0\x04\xff\xff?"[..]);
-        buffer.put_slice(b"\x08\0\0\0\x04\x01\0\x01xnew");
+        buffer.put_slice(b"\x0f\0\0\0\x04\x01\0\x01\0\0\0\0\0\0\0xnew");
         let lost = Callback::ConnectionLost { reason: "x".into() };
         assert_eq!(RtiCodec.decode(&mut buffer).unwrap(), Some(FromRti::Callback(lost)));
     }

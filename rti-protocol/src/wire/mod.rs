@@ -36,8 +36,12 @@ pub const KEEPALIVE: Duration = Duration::from_secs(10);
 /// The most bytes of values, tags or FOM modules in one call.
 pub const MAX_PAYLOAD: usize = 128 << 20;
 
-/// The most bytes in one frame. The margin holds the fields around the payload.
+/// The most bytes in one of a federate's frames. The margin holds the fields around the payload.
 pub const MAX_FRAME: usize = MAX_PAYLOAD + (1 << 20);
+
+/// The most bytes in one of the RTI's frames. A callback can be larger than the call that caused it,
+/// and must not cost its receiver the connection.
+const MAX_RTI_FRAME: usize = 1 << 30;
 
 /// Refuses a payload of more than [`MAX_PAYLOAD`] bytes.
 pub fn check_payload(size: usize) -> Result<()> {
@@ -55,9 +59,14 @@ pub enum WireError {
     /// The transport failed.
     #[error(transparent)]
     Io(#[from] std::io::Error),
-    /// A frame is over [`MAX_FRAME`].
-    #[error("a frame of {0} bytes is over the limit of {MAX_FRAME}")]
-    TooLarge(usize),
+    /// A frame is over the limit.
+    #[error("a frame of {size} bytes is over the limit of {limit}")]
+    TooLarge {
+        /// What its header says.
+        size: usize,
+        /// What is allowed.
+        limit: usize,
+    },
     /// A frame does not hold what its header says.
     #[error("malformed frame: {0}")]
     Malformed(String),
@@ -103,6 +112,7 @@ macro_rules! tagged_enum {
                 )*}
             }
 
+            #[inline]
             fn decode(tag: u16, fields: &[u8]) -> Result<Option<Self>, $crate::wire::WireError> {
                 Ok(match tag {
                     $($tag => {
