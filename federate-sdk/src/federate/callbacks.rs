@@ -24,7 +24,10 @@ both!(
         }
 
         /// Waits for the next callback, and gives `None` if the time runs out.
-        pub async fn next_callback_within(&mut self, timeout: Duration) -> Result<Option<Callback>> {
+        pub async fn next_callback_within(
+            &mut self,
+            timeout: Duration,
+        ) -> Result<Option<Callback>> {
             // Most calls in a busy federation end here, without reading the clock.
             if let queued @ Some(_) = self.queued_callback()? {
                 return Ok(queued);

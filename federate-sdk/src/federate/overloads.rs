@@ -22,7 +22,8 @@ both!(
             set: impl Into<FederateHandleSet>,
         ) -> Result<()> {
             let (label, tag, set) = (label.into(), tag.into(), set.into());
-            self.ask(FederationCall::RegisterFederationSynchronizationPoint { label, tag, set }).await
+            self.ask(FederationCall::RegisterFederationSynchronizationPoint { label, tag, set })
+                .await
         }
 
         /// Asks for a save as soon as possible. A time-constrained federate takes part only while it
@@ -32,8 +33,16 @@ both!(
         }
 
         /// Asks for a save once every constrained federate has had all messages up to `time`.
-        pub async fn request_federation_save_with_time(&mut self, label: impl Into<String>, time: impl Into<LogicalTime>) -> Result<()> {
-            self.ask(SaveCall::RequestFederationSave { label: label.into(), time: Some(time.into()) }).await
+        pub async fn request_federation_save_with_time(
+            &mut self,
+            label: impl Into<String>,
+            time: impl Into<LogicalTime>,
+        ) -> Result<()> {
+            self.ask(SaveCall::RequestFederationSave {
+                label: label.into(),
+                time: Some(time.into()),
+            })
+            .await
         }
 
         /// Reports that this federate has saved its own state.
@@ -57,29 +66,49 @@ both!(
         }
 
         /// Asks for several object names. Each succeeds or fails by itself.
-        pub async fn reserve_multiple_object_instance_names(&mut self, names: impl IntoIterator<Item: Into<String>>) -> Result<()> {
+        pub async fn reserve_multiple_object_instance_names(
+            &mut self,
+            names: impl IntoIterator<Item: Into<String>>,
+        ) -> Result<()> {
             let names = names.into_iter().map(Into::into).collect();
-self.ask(ObjectCall::ReserveMultipleObjectInstanceNames { names }).await
+            self.ask(ObjectCall::ReserveMultipleObjectInstanceNames { names }).await
         }
 
         /// Gives up several reserved names: all of them, or none.
-        pub async fn release_multiple_object_instance_names(&mut self, names: impl IntoIterator<Item: Into<String>>) -> Result<()> {
+        pub async fn release_multiple_object_instance_names(
+            &mut self,
+            names: impl IntoIterator<Item: Into<String>>,
+        ) -> Result<()> {
             let names = names.into_iter().map(Into::into).collect();
-self.ask(ObjectCall::ReleaseMultipleObjectInstanceNames { names }).await
+            self.ask(ObjectCall::ReleaseMultipleObjectInstanceNames { names }).await
         }
 
         /// Creates an object under a name that this federate has reserved. It need not have taken
         /// the reservation's callback first.
-        pub async fn register_object_instance_with_name(&mut self, class: ObjectClassHandle, name: impl Into<String>) -> Result<ObjectInstanceHandle> {
-            self.register_object_instance_with_name_and_regions(class, AttributeRegions::default(), name).await
+        pub async fn register_object_instance_with_name(
+            &mut self,
+            class: ObjectClassHandle,
+            name: impl Into<String>,
+        ) -> Result<ObjectInstanceHandle> {
+            self.register_object_instance_with_name_and_regions(
+                class,
+                AttributeRegions::default(),
+                name,
+            )
+            .await
         }
 
         /// Creates an object under a reserved name, with update regions for some of its attributes.
-        pub async fn register_object_instance_with_name_and_regions(&mut self, class: ObjectClassHandle, regions: impl Into<AttributeRegions>, name: impl Into<String>) -> Result<ObjectInstanceHandle> {
+        pub async fn register_object_instance_with_name_and_regions(
+            &mut self,
+            class: ObjectClassHandle,
+            regions: impl Into<AttributeRegions>,
+            name: impl Into<String>,
+        ) -> Result<ObjectInstanceHandle> {
             self.catch_up(super::Deadline::NEVER).await?;
-let (name, regions) = (Some(name.into()), regions.into());
-let serial = self.client.mirror()?.next_object()?;
-self.ask(ObjectCall::RegisterObjectInstance { class, name, regions, serial }).await
+            let (name, regions) = (Some(name.into()), regions.into());
+            let serial = self.client.mirror()?.next_object()?;
+            self.ask(ObjectCall::RegisterObjectInstance { class, name, regions, serial }).await
         }
     }
 );

@@ -11,14 +11,21 @@ use crate::{
 both!(
     impl Federate {
         /// Creates an object. This federate owns the attributes that it publishes at `class`.
-        pub async fn register_object_instance(&mut self, class: ObjectClassHandle) -> Result<ObjectInstanceHandle> {
+        pub async fn register_object_instance(
+            &mut self,
+            class: ObjectClassHandle,
+        ) -> Result<ObjectInstanceHandle> {
             self.register_object_instance_with_regions(class, AttributeRegions::default()).await
         }
 
         /// Creates an object, with update regions for some of its attributes.
-        pub async fn register_object_instance_with_regions(&mut self, class: ObjectClassHandle, regions: impl Into<AttributeRegions>) -> Result<ObjectInstanceHandle> {
+        pub async fn register_object_instance_with_regions(
+            &mut self,
+            class: ObjectClassHandle,
+            regions: impl Into<AttributeRegions>,
+        ) -> Result<ObjectInstanceHandle> {
             let regions = regions.into();
-self.pipeline(Urgency::Soon, |mirror| mirror.register(class, regions)).await
+            self.pipeline(Urgency::Soon, |mirror| mirror.register(class, regions)).await
         }
 
         /// Sends new values of attributes that this federate owns, in receive order.
@@ -62,28 +69,66 @@ self.pipeline(Urgency::Soon, |mirror| mirror.register(class, regions)).await
             tag: impl Into<Tag>,
             time: impl Into<LogicalTime>,
         ) -> Result<Option<MessageRetractionHandle>> {
-            self.interact(class, Reach::Everywhere, values.into(), tag.into(), Some(time.into())).await
+            self.interact(class, Reach::Everywhere, values.into(), tag.into(), Some(time.into()))
+                .await
         }
 
         /// Sends an interaction to those whose subscriptions overlap one of `regions`.
-        pub async fn send_interaction_with_regions(&mut self, class: InteractionClassHandle, values: impl Into<ParameterValues>, regions: impl Into<RegionHandleSet>, tag: impl Into<Tag>) -> Result<()> {
-            self.interact(class, Reach::Regions(regions.into()), values.into(), tag.into(), None).await.map(drop)
+        pub async fn send_interaction_with_regions(
+            &mut self,
+            class: InteractionClassHandle,
+            values: impl Into<ParameterValues>,
+            regions: impl Into<RegionHandleSet>,
+            tag: impl Into<Tag>,
+        ) -> Result<()> {
+            self.interact(class, Reach::Regions(regions.into()), values.into(), tag.into(), None)
+                .await
+                .map(drop)
         }
 
         /// Sends an interaction with regions and a timestamp.
-        pub async fn send_interaction_with_regions_and_time(&mut self, class: InteractionClassHandle, values: impl Into<ParameterValues>, regions: impl Into<RegionHandleSet>, tag: impl Into<Tag>, time: impl Into<LogicalTime>) -> Result<Option<MessageRetractionHandle>> {
+        pub async fn send_interaction_with_regions_and_time(
+            &mut self,
+            class: InteractionClassHandle,
+            values: impl Into<ParameterValues>,
+            regions: impl Into<RegionHandleSet>,
+            tag: impl Into<Tag>,
+            time: impl Into<LogicalTime>,
+        ) -> Result<Option<MessageRetractionHandle>> {
             let reach = Reach::Regions(regions.into());
-self.interact(class, reach, values.into(), tag.into(), Some(time.into())).await
+            self.interact(class, reach, values.into(), tag.into(), Some(time.into())).await
         }
 
         /// Directs an interaction at a known object.
-        pub async fn send_directed_interaction(&mut self, class: InteractionClassHandle, object: ObjectInstanceHandle, values: impl Into<ParameterValues>, tag: impl Into<Tag>) -> Result<()> {
-            self.interact(class, Reach::Object(object), values.into(), tag.into(), None).await.map(drop)
+        pub async fn send_directed_interaction(
+            &mut self,
+            class: InteractionClassHandle,
+            object: ObjectInstanceHandle,
+            values: impl Into<ParameterValues>,
+            tag: impl Into<Tag>,
+        ) -> Result<()> {
+            self.interact(class, Reach::Object(object), values.into(), tag.into(), None)
+                .await
+                .map(drop)
         }
 
         /// Directs an interaction at a known object, with a timestamp.
-        pub async fn send_directed_interaction_with_time(&mut self, class: InteractionClassHandle, object: ObjectInstanceHandle, values: impl Into<ParameterValues>, tag: impl Into<Tag>, time: impl Into<LogicalTime>) -> Result<Option<MessageRetractionHandle>> {
-            self.interact(class, Reach::Object(object), values.into(), tag.into(), Some(time.into())).await
+        pub async fn send_directed_interaction_with_time(
+            &mut self,
+            class: InteractionClassHandle,
+            object: ObjectInstanceHandle,
+            values: impl Into<ParameterValues>,
+            tag: impl Into<Tag>,
+            time: impl Into<LogicalTime>,
+        ) -> Result<Option<MessageRetractionHandle>> {
+            self.interact(
+                class,
+                Reach::Object(object),
+                values.into(),
+                tag.into(),
+                Some(time.into()),
+            )
+            .await
         }
 
         /// Deletes an object whose privilege to delete this federate owns.
@@ -108,21 +153,33 @@ self.interact(class, reach, values.into(), tag.into(), Some(time.into())).await
 
         /// Creates a region. It can be used once each dimension has had its range set, and the
         /// region has been committed.
-        pub async fn create_region(&mut self, dimensions: impl Into<DimensionHandleSet>) -> Result<RegionHandle> {
+        pub async fn create_region(
+            &mut self,
+            dimensions: impl Into<DimensionHandleSet>,
+        ) -> Result<RegionHandle> {
             let dimensions = dimensions.into();
-self.pipeline(Urgency::Soon, |mirror| mirror.create_region(dimensions)).await
+            self.pipeline(Urgency::Soon, |mirror| mirror.create_region(dimensions)).await
         }
 
         /// Sets a region's range on one dimension. It takes effect with the next commit.
-        pub async fn set_range_bounds(&mut self, region: RegionHandle, dimension: DimensionHandle, bounds: impl Into<RangeBounds>) -> Result<()> {
+        pub async fn set_range_bounds(
+            &mut self,
+            region: RegionHandle,
+            dimension: DimensionHandle,
+            bounds: impl Into<RangeBounds>,
+        ) -> Result<()> {
             let bounds = bounds.into();
-self.pipeline(Urgency::WithNext, |mirror| mirror.set_range(region, dimension, bounds)).await
+            self.pipeline(Urgency::WithNext, |mirror| mirror.set_range(region, dimension, bounds))
+                .await
         }
 
         /// Puts the ranges that have been set into effect, for all of `regions` in one step.
-        pub async fn commit_region_modifications(&mut self, regions: impl Into<RegionHandleSet>) -> Result<()> {
+        pub async fn commit_region_modifications(
+            &mut self,
+            regions: impl Into<RegionHandleSet>,
+        ) -> Result<()> {
             let regions = regions.into();
-self.pipeline(Urgency::Soon, |mirror| mirror.commit_regions(regions)).await
+            self.pipeline(Urgency::Soon, |mirror| mirror.commit_regions(regions)).await
         }
 
         /// Asks to advance to `time`. All messages up to and at that time come before the grant.
@@ -131,7 +188,10 @@ self.pipeline(Urgency::Soon, |mirror| mirror.commit_regions(regions)).await
         }
 
         /// Asks to advance to `time`, accepting that more messages at that time may follow.
-        pub async fn time_advance_request_available(&mut self, time: impl Into<LogicalTime>) -> Result<()> {
+        pub async fn time_advance_request_available(
+            &mut self,
+            time: impl Into<LogicalTime>,
+        ) -> Result<()> {
             self.request_advance(TimeAdvanceAvailable, time.into(), Deadline::NEVER).await
         }
 
@@ -143,7 +203,10 @@ self.pipeline(Urgency::Soon, |mirror| mirror.commit_regions(regions)).await
 
         /// Asks to advance to the next message or to `time`, accepting that more messages at the
         /// granted time may follow.
-        pub async fn next_message_request_available(&mut self, time: impl Into<LogicalTime>) -> Result<()> {
+        pub async fn next_message_request_available(
+            &mut self,
+            time: impl Into<LogicalTime>,
+        ) -> Result<()> {
             self.request_advance(NextMessageAvailable, time.into(), Deadline::NEVER).await
         }
 

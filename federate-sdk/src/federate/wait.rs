@@ -88,26 +88,38 @@ both!(
         ///
         /// Only current members are waited for, so call `wait_for_federates` first. After
         /// `TimedOut` or a cancellation, calling again goes on waiting.
-        pub async fn synchronize(&mut self, label: &str, timeout: Duration) -> Result<FederateHandleSet> {
+        pub async fn synchronize(
+            &mut self,
+            label: &str,
+            timeout: Duration,
+        ) -> Result<FederateHandleSet> {
             let deadline = Deadline::after(timeout);
             self.catch_up(deadline).await?;
             self.client.mirror()?.check_running()?;
             if !self.client.mirror()?.has_achieved(label) {
                 let (label, tag, set) = (label.to_owned(), Tag::default(), HandleSet::default());
-                let register =
-                    FederationCall::RegisterFederationSynchronizationPoint { label: label.clone(), tag, set };
+                let register = FederationCall::RegisterFederationSynchronizationPoint {
+                    label: label.clone(),
+                    tag,
+                    set,
+                };
                 // No wait comes between the two calls, so they cannot be parted.
                 self.tell(&register.into(), Urgency::Soon)?;
-                let achieve = FederationCall::SynchronizationPointAchieved { label, successfully: true };
+                let achieve =
+                    FederationCall::SynchronizationPointAchieved { label, successfully: true };
                 self.ask_by(deadline, achieve.into()).await?;
             }
             let mut passed = 0;
             let synchronized = |callback: &Callback| match callback {
-                FederationSynchronized { label: done, failed } if done == label => Some(failed.clone()),
+                FederationSynchronized { label: done, failed } if done == label => {
+                    Some(failed.clone())
+                }
                 _ => None,
             };
-            let failed = self.until(deadline, |client| client.pluck(&mut passed, synchronized)).await?;
-            let failed = failed.ok_or_else(|| deadline.missed(format!("everybody to achieve {label:?}")))??;
+            let failed =
+                self.until(deadline, |client| client.pluck(&mut passed, synchronized)).await?;
+            let failed = failed
+                .ok_or_else(|| deadline.missed(format!("everybody to achieve {label:?}")))??;
             self.client.discard(passed, |callback| match callback {
                 SynchronizationPointRegistrationSucceeded { label: about }
                 | SynchronizationPointRegistrationFailed { label: about, .. }
@@ -130,10 +142,11 @@ both!(
             let answered = Deadline::after(timeout.max(Duration::from_secs(1)));
             self.ask_by(answered, FederationCall::WatchFederates { names }.into()).await?;
             let mut passed = 0;
-            let present = self.until(deadline, |client| match client.missing_federates().is_empty() {
-                true => Some(Ok(())),
-                false => client.pluck(&mut passed, |_| None),
-            });
+            let present =
+                self.until(deadline, |client| match client.missing_federates().is_empty() {
+                    true => Some(Ok(())),
+                    false => client.pluck(&mut passed, |_| None),
+                });
             present.await?.unwrap_or_else(|| {
                 let missing = Vec::from_iter(self.client.missing_federates());
                 Err(deadline.missed(format!("{missing:?} to join")))
