@@ -30,6 +30,7 @@ mod module;
 pub mod omt;
 mod read;
 mod switches;
+mod write;
 
 pub use diagnostic::{Error, ErrorKind, Place, Warning};
 pub use fdd::{

@@ -15,6 +15,7 @@
 //! | `ddm` | Update regions, and the spatial index |
 //! | `advisories`, `rates` | What each member has been advised of, and update-rate meters |
 //! | `time` | Clocks, held messages and the bounds on advancing |
+//! | `mom` | Counts, timers and modules, for the management object model |
 //! | `unseen` | Callbacks that a member's calls may cross |
 //!
 //! The handlers under `federation` tie the parts together, one file for each kind of work.
@@ -26,6 +27,7 @@ mod federation;
 mod members;
 mod message;
 mod model;
+mod mom;
 mod names;
 mod objects;
 mod outbox;
@@ -38,7 +40,7 @@ mod synchronization;
 mod time;
 mod unseen;
 
-pub use federation::{Federation, Settings};
+pub use federation::{Applicant, Federation, Identity, Settings};
 pub use model::{create_model, parse_modules};
 pub use outbox::{Outbox, Storage};
 pub use snapshot::Saved;

@@ -116,7 +116,8 @@ impl Switches {
 impl Members {
     /// The name that the next member gets if it asks for `wanted`.
     pub fn choose_name(&self, wanted: Option<String>) -> Result<String> {
-        if self.issued == u32::MAX {
+        // The MOM numbers a member's object one above its handle.
+        if self.issued == u32::MAX - 1 {
             return Err(Error::RTIinternalError("this federation has used up its handles".into()));
         }
         let Some(name) = wanted.filter(|name| !name.is_empty()) else {
@@ -168,6 +169,14 @@ impl Members {
 
     pub fn iter(&self) -> impl Iterator<Item = (FederateHandle, &Member)> {
         self.joined.iter().map(|(&federate, member)| (federate, member))
+    }
+
+    pub fn len(&self) -> usize {
+        self.joined.len()
+    }
+
+    pub fn latest(&self) -> Option<FederateHandle> {
+        self.joined.keys().next_back().copied()
     }
 
     pub fn handles(&self) -> Federates {

@@ -42,6 +42,8 @@ pub struct Object {
     name: Option<Arc<str>>,
     /// Sorted by federate, each with its known class.
     knowers: SmallVec<[(FederateHandle, ObjectClassHandle); 2]>,
+    /// For each of `knowers`, the bits of every [`Use`] that it has made of the object.
+    uses: SmallVec<[u8; 16]>,
     /// Sorted by federate.
     owners: SmallVec<[Owner; 1]>,
     fate: Fate,
@@ -65,7 +67,24 @@ pub enum Fate {
     Deleted,
 }
 
+/// What the MOM counts once for each object.
+#[derive(Clone, Copy, Debug)]
+pub enum Use {
+    Updated = 1,
+    Reflected = 2,
+}
+
 impl Object {
+    /// Notes a use by a federate that knows the object. Returns whether it is its first.
+    #[inline]
+    pub fn is_first(&mut self, federate: FederateHandle, made: Use) -> bool {
+        self.position(federate).is_ok_and(|index| {
+            let before = self.uses[index];
+            self.uses[index] |= made as u8;
+            before != self.uses[index]
+        })
+    }
+
     pub fn class(&self) -> ObjectClassHandle {
         self.class
     }
@@ -152,7 +171,15 @@ impl Objects {
         let owners = smallvec![Owner { federate, known_class: class, owned }];
         self.all.insert(
             handle,
-            Object { class, coordinate: self.numbered, name, knowers, owners, fate: Fate::Live },
+            Object {
+                class,
+                coordinate: self.numbered,
+                name,
+                knowers,
+                uses: smallvec![0],
+                owners,
+                fate: Fate::Live,
+            },
         );
         self.by_class.entry(class).or_default().insert(handle);
         Ok(())
@@ -164,6 +191,11 @@ impl Objects {
 
     pub fn get(&self, handle: ObjectInstanceHandle) -> Option<&Object> {
         self.all.get(&handle)
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, handle: ObjectInstanceHandle) -> Option<&mut Object> {
+        self.all.get_mut(&handle)
     }
 
     /// The object, and the class that `federate` knows it as.
@@ -211,6 +243,7 @@ impl Objects {
         let Some(object) = self.all.get_mut(&handle) else { return };
         if let Err(index) = object.position(federate) {
             object.knowers.insert(index, (federate, class));
+            object.uses.insert(index, 0);
             self.by_federate[&federate].known.insert(handle);
         }
     }
@@ -221,6 +254,7 @@ impl Objects {
         let Some(object) = self.all.get_mut(&handle) else { return false };
         if let Ok(index) = object.position(federate) {
             object.knowers.remove(index);
+            object.uses.remove(index);
             self.by_federate[&federate].known.remove(&handle);
         }
         object.knowers.is_empty() && object.deletion().is_none()

@@ -18,6 +18,9 @@ pub trait Outbox {
     /// A restore has given every member a new handle. Each pair is the old one and the new one.
     fn rebind(&mut self, handles: &[(FederateHandle, FederateHandle)]);
 
+    /// A member has been resigned by another's call. It is sent nothing more.
+    fn dismiss(&mut self, _federate: FederateHandle) {}
+
     /// Asks for work on the disk.
     fn storage(&mut self, request: Storage);
 }
@@ -38,6 +41,63 @@ pub enum Storage {
         /// The save's label.
         label: String,
     },
+    /// Append to the file of service reports. It needs no answer.
+    Report {
+        /// One report, with its line break.
+        line: String,
+    },
+}
+
+/// Output that is kept until something else has gone ahead of it, or to be looked through.
+#[derive(Default)]
+pub struct Recording(Vec<Output>);
+
+enum Output {
+    Callback(Federates, Callback),
+    Notice(Federates, Notice),
+    Rebind(Vec<(FederateHandle, FederateHandle)>),
+    Dismiss(FederateHandle),
+    Storage(Storage),
+}
+
+impl Recording {
+    /// Passes everything on, and shows each callback to `see` once for each of its receivers.
+    pub fn replay(self, to: &mut dyn Outbox, mut see: impl FnMut(FederateHandle, &Callback)) {
+        for output in self.0 {
+            match output {
+                Output::Callback(receivers, callback) => {
+                    receivers.iter().for_each(|&receiver| see(receiver, &callback));
+                    to.broadcast(&receivers, &callback);
+                }
+                Output::Notice(receivers, notice) => to.notify(&receivers, &notice),
+                Output::Rebind(handles) => to.rebind(&handles),
+                Output::Dismiss(federate) => to.dismiss(federate),
+                Output::Storage(request) => to.storage(request),
+            }
+        }
+    }
+}
+
+impl Outbox for Recording {
+    fn broadcast(&mut self, receivers: &[FederateHandle], callback: &Callback) {
+        self.0.push(Output::Callback(receivers.into(), callback.clone()));
+    }
+
+    fn notify(&mut self, receivers: &[FederateHandle], notice: &Notice) {
+        self.0.push(Output::Notice(receivers.into(), notice.clone()));
+    }
+
+    fn rebind(&mut self, handles: &[(FederateHandle, FederateHandle)]) {
+        self.0.push(Output::Rebind(handles.into()));
+    }
+
+    fn dismiss(&mut self, federate: FederateHandle) {
+        self.0.push(Output::Dismiss(federate));
+    }
+
+    fn storage(&mut self, request: Storage) {
+        self.0.push(Output::Storage(request));
+    }
 }
 
 /// The callbacks that are kept back from each federate that is saving or restoring.

@@ -12,8 +12,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     advisories::Advisories, ddm::Associations, declarations::Declarations, members::Members,
-    objects::Objects, outbox::Deferred, ownership::Transfers, synchronization::Synchronization,
-    time::Timelines,
+    mom::Mom, objects::Objects, outbox::Deferred, ownership::Transfers,
+    synchronization::Synchronization, time::Timelines,
 };
 
 const MAGIC: &[u8; 8] = b"PRTASAVE";
@@ -32,6 +32,7 @@ pub struct Snapshot<'a> {
     pub associations: Cow<'a, Associations>,
     pub advisories: Cow<'a, Advisories>,
     pub time: Cow<'a, Timelines>,
+    pub mom: Cow<'a, Mom>,
     pub deferred: Cow<'a, Deferred>,
 }
 

@@ -75,6 +75,17 @@ impl Synchronization {
         Ok(())
     }
 
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        self.points.keys().map(String::as_str)
+    }
+
+    /// The set of an open point, each with whether it has achieved it.
+    pub fn progress(&self, label: &str) -> BTreeMap<FederateHandle, bool> {
+        let Some(point) = self.points.get(label) else { return BTreeMap::new() };
+        let set = point.awaited.iter().chain(point.achieved.keys());
+        set.map(|&federate| (federate, !point.awaited.contains(&federate))).collect()
+    }
+
     /// The open points that `federate` has achieved.
     pub fn achieved_by(&self, federate: FederateHandle) -> BTreeSet<String> {
         let achieved =

@@ -25,6 +25,20 @@ macro_rules! calls {
                     $(Self::$group(call) => call.name(),)*
                 }
             }
+
+            /// The first number of that row.
+            pub fn number(&self) -> u16 {
+                match self {
+                    $(Self::$group(call) => call.number(),)*
+                }
+            }
+
+            /// The call's arguments, for showing them.
+            pub fn fields(&self) -> Vec<wire::Field<'_>> {
+                match self {
+                    $(Self::$group(call) => call.fields(),)*
+                }
+            }
         }
 
         impl wire::Tagged for Call {
@@ -135,6 +149,17 @@ macro_rules! replies {
         #[expect(missing_docs, reason = "a variant is only a label for its type")]
         pub enum Reply {
             $($name($type),)*
+        }
+
+        impl Reply {
+            /// The result, for showing it.
+            pub fn field(&self) -> wire::Field<'_> {
+                match self {$(
+                    Self::$name(value) => {
+                        wire::Field { name: "result", type_name: stringify!($type), value }
+                    }
+                )*}
+            }
         }
 
         $(

@@ -45,5 +45,11 @@ tagged_enum! {
         [2] Presence(name: String, joined: bool);
         /// What the federate's state will be from the `FederationRestored` that follows.
         [3] Restored(standing: Box<rules::Standing>);
+        /// Another federate has made this call in this one's name, through the MOM.
+        [4] Imposed(call: wire::Packed, reply: Reply);
+        /// Another federate has given this one an attribute or taken it away, through the MOM.
+        [5] Ownership(object: ObjectInstanceHandle, attribute: AttributeHandle, owned: bool);
+        /// What the MOM reports of this federate. The SDK passes on such calls as it settles itself.
+        [6] Reporting(services: bool, exceptions: bool);
     }
 }

@@ -58,6 +58,8 @@ macro_rules! with_calls {
             /// Reports that the caller has taken `count` more of the callbacks that
             /// [`Callback::is_acknowledged`] holds for.
             [1002] Acknowledge(count: u32);
+            /// Passes on a call that the SDK has answered or refused by itself, for the MOM to report.
+            [1003] ReportSettledCall(call: wire::Packed, outcome: Result<Reply>);
         }
 
         /// Save and restore.

@@ -10,7 +10,7 @@ use std::{
 
 use fom::{Fom, Module};
 use parking_lot::Mutex;
-use rti_core::Federation;
+use rti_core::{Federation, Identity};
 use rti_protocol::{admin::*, *};
 use tokio::runtime::Handle;
 
@@ -144,9 +144,12 @@ impl Directory {
             Entry::Occupied(running) => return Some(running.get().clone()),
             Entry::Vacant(vacant) => {
                 let listing = Listing { directory: self.clone(), name: name.into() };
-                let federation = Federation::new(model.clone(), time_type, config.settings);
-                let (door, room) =
-                    room::open(listing, federation, Store::new(&config.data_dir, name));
+                let store = Store::new(&config.data_dir, name);
+                let identity =
+                    Identity { name: name.into(), report_file: store.report_file().into() };
+                let federation =
+                    Federation::new(identity, model.clone(), time_type, config.settings);
+                let (door, room) = room::open(listing, federation, store);
                 vacant.insert(door);
                 room
             }

@@ -1,4 +1,4 @@
-//! One federation's saves on disk.
+//! One federation's saves and service reports on disk.
 
 use std::{
     fs::{self, File},
@@ -10,11 +10,15 @@ use rti_core::Saved;
 use tempfile::NamedTempFile;
 use uuid::Uuid;
 
-/// The folder that holds a federation's saves. Its methods block.
+/// A file of service reports is set aside once it has reached this size.
+const REPORT_FILE_SIZE: u64 = 16 << 20;
+
+/// The files of one federation. Its methods block.
 #[derive(Clone, Debug)]
 pub struct Store {
     data_dir: PathBuf,
     folder: PathBuf,
+    report_file: String,
 }
 
 impl Store {
@@ -22,6 +26,27 @@ impl Store {
         Self {
             data_dir: data_dir.to_owned(),
             folder: data_dir.join("saves").join(file_name(federation)),
+            report_file: format!("reports/{}.log", file_name(federation)),
+        }
+    }
+
+    /// The file of service reports, within the data folder.
+    pub fn report_file(&self) -> &str {
+        &self.report_file
+    }
+
+    /// Appends service reports. A full file takes the place of the one that was full before it.
+    pub fn report(&self, lines: &str) {
+        let path = self.data_dir.join(&self.report_file);
+        let write = || -> io::Result<()> {
+            fs::create_dir_all(self.data_dir.join("reports"))?;
+            if fs::metadata(&path).is_ok_and(|file| file.len() >= REPORT_FILE_SIZE) {
+                fs::rename(&path, path.with_extension("old.log"))?;
+            }
+            File::options().create(true).append(true).open(&path)?.write_all(lines.as_bytes())
+        };
+        if let Err(error) = write() {
+            tracing::error!(?path, "cannot write service reports: {error}");
         }
     }
 
@@ -72,7 +97,22 @@ fn file_name(name: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::file_name;
+    use super::*;
+
+    #[test]
+    fn a_full_report_file_replaces_the_older_one() {
+        let data = tempfile::tempdir().unwrap();
+        let store = Store::new(data.path(), "../a b");
+        for letter in ["a", "b"] {
+            store.report(&letter.repeat(REPORT_FILE_SIZE as usize));
+        }
+        store.report("c");
+        store.report("d");
+        let path = data.path().join("reports/___a_b-9a549e0fc1b55c16a4e808d83e411919.log");
+        assert_eq!(fs::read(&path).unwrap(), b"cd");
+        assert!(fs::read(path.with_extension("old.log")).unwrap().iter().all(|&it| it == b'b'));
+        assert_eq!(fs::read_dir(data.path().join("reports")).unwrap().count(), 2);
+    }
 
     #[test]
     fn a_file_name_is_fixed_plain_and_distinct() {

@@ -157,8 +157,9 @@ impl Mirror {
             | (
                 Call::Ownership(AttributeOwnershipDivestitureIfWanted { object, .. }),
                 Reply::Attributes(attributes),
-            ) => {
-                self.objects.change(*object, |it| it.owned = it.owned.without(attributes));
+            ) => self.disown(*object, attributes),
+            (&Call::Object(DeleteObjectInstance { object, .. }), &Reply::Retraction(deletion)) => {
+                self.deleted(object, deletion)
             }
             (&Call::Region(RegionCall::DeleteRegion { region }), _) => self.regions.delete(region),
             (&Call::Time(TimeCall::Retract { message }), _) => self.retracted(message),
@@ -247,7 +248,22 @@ impl Mirror {
         Some(callback)
     }
 
-    fn own(&mut self, object: ObjectInstanceHandle, attributes: &AttributeHandleSet) {
+    pub(super) fn disown(&mut self, object: ObjectInstanceHandle, attributes: &AttributeHandleSet) {
+        self.objects.change(object, |it| it.owned = it.owned.without(attributes));
+    }
+
+    pub(super) fn deleted(
+        &mut self,
+        object: ObjectInstanceHandle,
+        timed: Option<MessageRetractionHandle>,
+    ) {
+        let Some(deletion) = timed else { return self.objects.remove(object) };
+        self.objects.change(object, |known| known.deleted_at = Some(deletion.time));
+        self.lingering.sent(deletion, object);
+        self.expire();
+    }
+
+    pub(super) fn own(&mut self, object: ObjectInstanceHandle, attributes: &AttributeHandleSet) {
         let gained = self.publications.newly_owned(&self.membership.fdd, attributes);
         self.objects.change(object, |it| {
             it.owned = it.owned.with(gained.iter().map(|(attribute, &manner)| (attribute, manner)))

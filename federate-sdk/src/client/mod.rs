@@ -1,12 +1,14 @@
 //! The federate's side of the protocol as a state machine, with no I/O. Both APIs drive it, and so
 //! can a simulation. Programs use [`Federate`](crate::Federate) instead: this may change freely.
 
+mod inbox;
 mod known;
 mod mirror;
 mod sends;
 
 use std::collections::{BTreeSet, VecDeque};
 
+use inbox::{Arrival, Change};
 pub use mirror::Mirror;
 use rti_protocol::{
     wire::{Control, FromRti, Intake, RtiCodec},
@@ -20,8 +22,8 @@ use tokio_util::codec::Decoder;
 pub struct Client {
     /// Frames are decoded only as they are needed, so a backlog stays compact.
     pub input: Intake,
-    /// Callbacks that were decoded on the way to something else.
-    inbox: VecDeque<Callback>,
+    /// What was decoded on the way to something else. It never begins with a change.
+    inbox: VecDeque<Arrival>,
     session: Session,
     mirror: Option<Mirror>,
     /// The call that awaits its answer. It outlives a future that is dropped.
@@ -32,6 +34,11 @@ pub struct Client {
     refusal: Option<Error>,
     /// The watched federates that are not members.
     missing: BTreeSet<String>,
+    /// The refusals of sends that cross a deletion made in the federate's name. No removal will tell
+    /// it of that, so these are not absorbed.
+    unforeseen: BTreeSet<String>,
+    /// Whether the MOM reports the federate's services, and whether its exceptions.
+    reporting: (bool, bool),
 }
 
 #[derive(Debug, Default)]
@@ -124,7 +131,7 @@ impl Client {
         if self.check_connected().is_ok() {
             self.session = Session::Lost(reason.clone());
             self.input = Intake::default();
-            self.inbox.push_back(Callback::ConnectionLost { reason });
+            self.inbox.push_back(Arrival::Callback(Callback::ConnectionLost { reason }));
         }
     }
 
@@ -138,18 +145,18 @@ impl Client {
 
     /// Decodes one frame, and queues it if it is a callback. False if no whole frame is there.
     pub fn pump(&mut self) -> bool {
-        self.decode().map(|callback| self.inbox.extend(callback)).is_some()
+        self.decode().map(|callback| self.inbox.extend(callback.map(Arrival::Callback))).is_some()
     }
 
     /// Delivers the next callback that has arrived.
     #[inline]
     pub fn next_callback(&mut self) -> Option<Callback> {
         loop {
-            let next = match self.inbox.pop_front() {
-                None => self.decode()?,
-                queued => queued,
+            let delivered = match self.inbox.is_empty() {
+                true => self.decode()?.and_then(|callback| self.deliver(callback)),
+                false => self.take(0),
             };
-            if let delivered @ Some(_) = next.and_then(|callback| self.deliver(callback)) {
+            if delivered.is_some() {
                 return delivered;
             }
         }
@@ -171,12 +178,17 @@ impl Client {
         if let Some(Err(paused)) = self.joined().map(Mirror::check_running) {
             return Some(Err(paused));
         }
-        while let Some(callback) = self.inbox.get(*from) {
-            if let Some(error) = interruption(callback) {
+        while let Some(callback) = self.inbox.get(*from).map(Arrival::callback) {
+            if let Some(error) = callback.and_then(interruption) {
                 return Some(Err(error));
             }
-            if let Some(found) = wanted(callback) {
-                self.inbox.remove(*from).and_then(|callback| self.deliver(callback));
+            if let Some(found) = callback.and_then(&wanted) {
+                // A grant must find the clock as the RTI had it.
+                while let Some(earlier) = self.clock_change_before(*from) {
+                    self.take(earlier);
+                    *from -= 1;
+                }
+                self.take(*from);
                 return Some(Ok(found));
             }
             *from += 1;
@@ -187,7 +199,94 @@ impl Client {
     /// Drops those of the first `count` queued callbacks that `spent` accepts.
     pub fn discard(&mut self, count: usize, spent: impl Fn(&Callback) -> bool) {
         let mut earlier = 0..count;
-        self.inbox.retain(|callback| earlier.next().is_none() || !spent(callback));
+        self.inbox.retain(|it| earlier.next().is_none() || !it.callback().is_some_and(&spent));
+        self.apply_due_changes();
+    }
+
+    fn clock_change_before(&self, index: usize) -> Option<usize> {
+        use Callback::*;
+        let moves_clock = matches!(
+            self.inbox[index].callback()?,
+            TimeAdvanceGrant { .. }
+                | FlushQueueGrant { .. }
+                | TimeRegulationEnabled { .. }
+                | TimeConstrainedEnabled { .. }
+        );
+        self.inbox.range(..if moves_clock { index } else { 0 }).position(Arrival::changes_clock)
+    }
+
+    /// Takes one arrival out of the inbox, and gives it if it is a callback for the program.
+    #[inline]
+    fn take(&mut self, index: usize) -> Option<Callback> {
+        let delivered = match self.inbox.remove(index)? {
+            Arrival::Callback(callback) => self.deliver(callback),
+            Arrival::Change(change) => {
+                self.apply(*change);
+                None
+            }
+        };
+        self.apply_due_changes();
+        delivered
+    }
+
+    #[inline]
+    fn apply_due_changes(&mut self) {
+        while let Some(Arrival::Change(change)) =
+            self.inbox.pop_front_if(|first| first.callback().is_none())
+        {
+            self.apply(*change);
+        }
+    }
+
+    fn apply(&mut self, change: Change) {
+        let Some(mirror) = &mut self.mirror else { return };
+        match change {
+            Change::Call(call, reply) => mirror.commit(&call, &reply),
+            Change::Ownership { object, attribute, owned: true } => {
+                mirror.own(object, &[attribute].into())
+            }
+            Change::Ownership { object, attribute, owned: false } => {
+                mirror.disown(object, &[attribute].into())
+            }
+        }
+    }
+
+    fn queue(&mut self, change: Change) {
+        self.inbox.push_back(Arrival::Change(Box::new(change)));
+        self.apply_due_changes();
+    }
+
+    fn imposed(&mut self, call: Call, reply: Reply) {
+        use ObjectCall::*;
+        match call {
+            // Publications follow the answers to the federate's own calls, which do not queue.
+            Call::Publish(_) => return self.apply(Change::Call(call, reply)),
+            Call::Object(
+                DeleteObjectInstance { object, .. } | LocalDeleteObjectInstance { object },
+            ) => {
+                self.unforeseen.insert(rules::not_known(object).details().to_owned());
+            }
+            _ => {}
+        }
+        self.queue(Change::Call(call, reply));
+    }
+
+    /// Whether the MOM may want to hear of calls that never reach the RTI.
+    #[inline]
+    pub fn is_reported(&self) -> bool {
+        self.reporting != (false, false)
+    }
+
+    /// What to tell the RTI of a call that has been answered or refused here, if anything.
+    pub fn report_of(&self, call: &Call, outcome: Result<&Reply, &Error>) -> Option<Call> {
+        let (services, exceptions) = self.reporting;
+        if self.mirror.is_none() || !(services || exceptions && outcome.is_err()) {
+            return None;
+        }
+        let call = wire::Packed::new(call);
+        wire::check_payload(call.size()).ok()?;
+        let outcome = outcome.cloned().map_err(Error::clone);
+        Some(FederationCall::ReportSettledCall { call, outcome }.into())
     }
 
     #[inline]
@@ -223,7 +322,8 @@ impl Client {
 
     fn refused(&mut self, error: Error) -> Option<Callback> {
         // The object was known when the call was made, so the call has crossed its removal.
-        if let Error::ObjectInstanceNotKnown(_) = error {
+        if matches!(&error, Error::ObjectInstanceNotKnown(cause) if !self.unforeseen.contains(cause))
+        {
             return None;
         }
         self.refusal.get_or_insert_with(|| error.clone());
@@ -242,6 +342,10 @@ impl Client {
                     self.commit(&call, reply);
                 }
                 self.answer = Some(outcome);
+                // Every earlier send has been judged, and the mirror will judge the later ones.
+                if self.inbox.is_empty() {
+                    self.unforeseen.clear();
+                }
             }
         }
     }
@@ -265,14 +369,16 @@ impl Client {
     /// Callbacks from the federation that was left would mean nothing, or the wrong thing.
     fn change_membership(&mut self, mirror: Option<Mirror>) {
         use Callback::*;
-        self.mirror = mirror;
-        self.inbox.retain(|callback| {
+        (self.mirror, self.reporting) = (mirror, (false, false));
+        self.inbox.retain(|arrival| {
             matches!(
-                callback,
-                ReportFederationExecutions { .. }
-                    | ReportFederationExecutionMembers { .. }
-                    | ReportFederationExecutionDoesNotExist { .. }
-                    | CallRefused { .. }
+                arrival.callback(),
+                Some(
+                    ReportFederationExecutions { .. }
+                        | ReportFederationExecutionMembers { .. }
+                        | ReportFederationExecutionDoesNotExist { .. }
+                        | CallRefused { .. }
+                )
             )
         });
     }
@@ -289,6 +395,13 @@ impl Client {
                     mirror.restored = Some(standing);
                 }
             }
+            Notice::Imposed { call, reply } => {
+                call.call().into_iter().for_each(|call| self.imposed(call, reply.clone()))
+            }
+            Notice::Ownership { object, attribute, owned } => {
+                self.queue(Change::Ownership { object, attribute, owned })
+            }
+            Notice::Reporting { services, exceptions } => self.reporting = (services, exceptions),
             // Once all have been there together, the wait is over whoever leaves.
             Notice::Presence { .. } if self.missing.is_empty() => {}
             Notice::Presence { name, joined: true } => drop(self.missing.remove(&name)),

@@ -67,8 +67,10 @@ impl Mirror {
         tag: Tag,
         time: Option<LogicalTime>,
     ) -> Result<Sent> {
-        self.check_message(values.size() + tag.len())?;
         let fdd = &self.membership.fdd;
+        self.check_running()
+            .or_else(|paused| is_save_step(fdd, class).then_some(()).ok_or(paused))?;
+        wire::check_payload(values.size() + tag.len())?;
         let target =
             reach.target().map(|object| Ok(self.objects.get(object)?.class)).transpose()?;
         let manner = self.publications.check_interaction(fdd, class, target, &values)?;
@@ -94,13 +96,7 @@ impl Mirror {
             return Err(already_deleted(object));
         }
         let (stamp, retraction) = self.stamp(time, order)?;
-        if let Some(deletion) = retraction {
-            self.objects.change(object, |known| known.deleted_at = Some(deletion.time));
-            self.lingering.sent(deletion, object);
-            self.expire();
-        } else {
-            self.objects.remove(object);
-        }
+        self.deleted(object, retraction);
         Ok((ObjectCall::DeleteObjectInstance { object, tag, stamp }.into(), retraction))
     }
 

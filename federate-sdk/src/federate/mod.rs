@@ -181,8 +181,9 @@ impl Federate {
 
     async fn ask_by(&mut self, deadline: Deadline, call: Call) -> Result<Reply> {
         self.catch_up(deadline).await?;
-        if let Some(reply) = self.client.check(&call)? {
-            return Ok(reply);
+        if let Some(outcome) = self.client.check(&call).transpose() {
+            self.report(&call, outcome.as_ref());
+            return outcome;
         }
         self.acknowledge()?;
         self.link.outlet.send(Mode::Ask, &call, Urgency::Now)?;
@@ -195,6 +196,14 @@ impl Federate {
     fn tell(&mut self, call: &Call, urgency: Urgency) -> Result<()> {
         self.acknowledge()?;
         self.link.outlet.send(Mode::Tell, call, urgency).map(|size| self.client.spend(size))
+    }
+
+    /// Lets the MOM know of a call that has not gone to the RTI. A connection that has failed is for
+    /// the next call to find.
+    fn report(&mut self, call: &Call, outcome: Result<&Reply, &Error>) {
+        if let Some(report) = self.client.report_of(call, outcome) {
+            let _ = self.tell(&report, Urgency::Soon);
+        }
     }
 
     #[inline]

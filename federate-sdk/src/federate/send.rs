@@ -8,6 +8,8 @@ use crate::{
     link::Urgency,
 };
 
+type Attempt = Option<Box<Call>>;
+
 both!(
     impl Federate {
         /// Creates an object. This federate owns the attributes that it publishes at `class`.
@@ -25,7 +27,11 @@ both!(
             regions: impl Into<AttributeRegions>,
         ) -> Result<ObjectInstanceHandle> {
             let regions = regions.into();
-            self.pipeline(Urgency::Soon, |mirror| mirror.register(class, regions)).await
+            let attempt = self.attempt(|| {
+                let regions = regions.clone();
+                ObjectCall::RegisterObjectInstance { class, name: None, regions, serial: 0 }
+            });
+            self.pipeline(Urgency::Soon, attempt, |mirror| mirror.register(class, regions)).await
         }
 
         /// Sends new values of attributes that this federate owns, in receive order.
@@ -158,7 +164,9 @@ both!(
             dimensions: impl Into<DimensionHandleSet>,
         ) -> Result<RegionHandle> {
             let dimensions = dimensions.into();
-            self.pipeline(Urgency::Soon, |mirror| mirror.create_region(dimensions)).await
+            let attempt = self
+                .attempt(|| RegionCall::CreateRegion { dimensions: dimensions.clone(), serial: 0 });
+            self.pipeline(Urgency::Soon, attempt, |mirror| mirror.create_region(dimensions)).await
         }
 
         /// Sets a region's range on one dimension. It takes effect with the next commit.
@@ -169,8 +177,9 @@ both!(
             bounds: impl Into<RangeBounds>,
         ) -> Result<()> {
             let bounds = bounds.into();
-            self.pipeline(Urgency::WithNext, |mirror| mirror.set_range(region, dimension, bounds))
-                .await
+            let attempt = self.attempt(|| RegionCall::SetRangeBounds { region, dimension, bounds });
+            let set = |mirror: &mut Mirror| mirror.set_range(region, dimension, bounds);
+            self.pipeline(Urgency::WithNext, attempt, set).await
         }
 
         /// Puts the ranges that have been set into effect, for all of `regions` in one step.
@@ -179,7 +188,9 @@ both!(
             regions: impl Into<RegionHandleSet>,
         ) -> Result<()> {
             let regions = regions.into();
-            self.pipeline(Urgency::Soon, |mirror| mirror.commit_regions(regions)).await
+            let attempt =
+                self.attempt(|| RegionCall::CommitRegionModifications { regions: regions.clone() });
+            self.pipeline(Urgency::Soon, attempt, |mirror| mirror.commit_regions(regions)).await
         }
 
         /// Asks to advance to `time`. All messages up to and at that time come before the grant.
@@ -229,12 +240,28 @@ impl Federate {
         self.client.mirror()
     }
 
+    /// A copy of a call, in case the mirror refuses it and the MOM must be told.
+    #[inline]
+    fn attempt<C: Into<Call>>(&self, call: impl FnOnce() -> C) -> Attempt {
+        self.client.is_reported().then(|| Box::new(call().into()))
+    }
+
+    #[inline]
+    fn judged<T>(&mut self, attempt: Attempt, verdict: Result<T>) -> Result<T> {
+        if let (Some(call), Err(error)) = (attempt, &verdict) {
+            self.report(&call, Err(error));
+        }
+        verdict
+    }
+
     async fn pipeline<T>(
         &mut self,
         urgency: Urgency,
+        attempt: Attempt,
         call: impl FnOnce(&mut Mirror) -> Result<(Call, T)>,
     ) -> Result<T> {
-        let (call, reply) = call(self.ready_to_send(Deadline::NEVER).await?)?;
+        let verdict = call(self.ready_to_send(Deadline::NEVER).await?);
+        let (call, reply) = self.judged(attempt, verdict)?;
         self.tell(&call, urgency).map(|()| reply)
     }
 
@@ -245,7 +272,14 @@ impl Federate {
         tag: Tag,
         time: Option<LogicalTime>,
     ) -> Result<Option<MessageRetractionHandle>> {
-        let sent = self.ready_to_send(Deadline::NEVER).await?.update(object, values, tag, time)?;
+        let attempt = self.attempt(|| ObjectCall::UpdateAttributeValues {
+            object,
+            values: values.clone(),
+            tag: tag.clone(),
+            stamp: time.map(unnumbered),
+        });
+        let sent = self.ready_to_send(Deadline::NEVER).await?.update(object, values, tag, time);
+        let sent = self.judged(attempt, sent)?;
         self.send(&sent)
     }
 
@@ -257,8 +291,16 @@ impl Federate {
         tag: Tag,
         time: Option<LogicalTime>,
     ) -> Result<Option<MessageRetractionHandle>> {
+        let attempt = self.attempt(|| ObjectCall::SendInteraction {
+            class,
+            reach: reach.clone(),
+            values: values.clone(),
+            tag: tag.clone(),
+            stamp: time.map(unnumbered),
+        });
         let sent =
-            self.ready_to_send(Deadline::NEVER).await?.interact(class, reach, values, tag, time)?;
+            self.ready_to_send(Deadline::NEVER).await?.interact(class, reach, values, tag, time);
+        let sent = self.judged(attempt, sent)?;
         self.send(&sent)
     }
 
@@ -268,7 +310,13 @@ impl Federate {
         tag: Tag,
         time: Option<LogicalTime>,
     ) -> Result<Option<MessageRetractionHandle>> {
-        let sent = self.ready_to_send(Deadline::NEVER).await?.delete(object, tag, time)?;
+        let attempt = self.attempt(|| ObjectCall::DeleteObjectInstance {
+            object,
+            tag: tag.clone(),
+            stamp: time.map(unnumbered),
+        });
+        let sent = self.ready_to_send(Deadline::NEVER).await?.delete(object, tag, time);
+        let sent = self.judged(attempt, sent)?;
         self.send(&sent)
     }
 
@@ -284,7 +332,13 @@ impl Federate {
         time: LogicalTime,
         deadline: Deadline,
     ) -> Result<()> {
-        let (call, ()) = self.ready_to_send(deadline).await?.request_advance(kind, time)?;
+        let attempt = self.attempt(|| TimeCall::RequestAdvance { kind, time });
+        let verdict = self.ready_to_send(deadline).await?.request_advance(kind, time);
+        let (call, ()) = self.judged(attempt, verdict)?;
         self.tell(&call, Urgency::Now)
     }
+}
+
+fn unnumbered(time: LogicalTime) -> Stamp {
+    Stamp { time, serial: None }
 }

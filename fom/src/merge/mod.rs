@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::Warnings;
 use crate::omt::{ObjectModel, Stated, SwitchTable};
-use crate::{Error, Fdd, Format, MimEdition, Module, Switches, Warning, mim};
+use crate::{Error, Fdd, Format, MimEdition, Module, Switches, Warning, mim, write};
 use union::Union;
 
 /// A federation's object model: the MIM and a set of modules, merged. Clones share its content.
@@ -42,12 +42,8 @@ impl Fom {
     /// Merges `modules` with the built-in MIM, and with `mim` if there is one. The order of the
     /// modules makes no difference, not even to handles, and neither does a repeat.
     pub fn merge(modules: &[Module], mim: Option<&Module>) -> Result<Self, Error> {
-        let edition = match mim {
-            Some(mim) if mim.format() < Format::Ieee2025 => MimEdition::Ieee2010,
-            _ => MimEdition::Ieee2025,
-        };
         let mut draft = Draft {
-            model: mim::both_editions(edition).clone(),
+            model: mim::both_editions(MimEdition::of(mim)).clone(),
             mim: mim.cloned(),
             contributors: Vec::new(),
             redundant: Vec::new(),
@@ -97,6 +93,22 @@ impl Fom {
     /// The MIM that was given, if any.
     pub fn mim(&self) -> Option<&Module> {
         self.0.draft.mim.as_ref()
+    }
+
+    /// The edition whose datatypes the MOM has where the two differ: that of the MIM.
+    pub fn mim_edition(&self) -> MimEdition {
+        MimEdition::of(self.mim())
+    }
+
+    /// The text of the MIM that was given, or else the built-in one as XML.
+    pub fn mim_text(&self) -> &str {
+        self.mim().map_or_else(|| mim::xml(), Module::text)
+    }
+
+    /// The merged model as one IEEE 1516-2025 module called `name`. Dimensions that a module gave
+    /// to attributes stand on their classes, and every switch is stated.
+    pub fn to_xml(&self, name: &str) -> String {
+        write::document(name, self.model(), Some(self.fdd().switches()))
     }
 
     /// The irregularities of each module and of the whole, by file and line.

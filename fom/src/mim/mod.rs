@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use crate::Place;
 use crate::merge::union::Union;
 use crate::omt::*;
+use crate::{Format, Module, Place, write};
 
 /// The editions that have a standard MIM.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +18,11 @@ pub enum MimEdition {
 use MimEdition::{Ieee2010, Ieee2025};
 
 impl MimEdition {
+    /// The edition of a federation that is created with `mim`, or with none.
+    pub(crate) fn of(mim: Option<&Module>) -> Self {
+        if mim.is_some_and(|mim| mim.format() < Format::Ieee2025) { Ieee2010 } else { Ieee2025 }
+    }
+
     /// The names and structure of this edition's MIM alone. A [`Fom`](crate::Fom) has those of both.
     pub fn model(self) -> &'static ObjectModel {
         static MODELS: [LazyLock<ObjectModel>; 2] =
@@ -31,6 +36,13 @@ pub(crate) fn both_editions(preferred: MimEdition) -> &'static ObjectModel {
     static MODELS: [LazyLock<ObjectModel>; 2] =
         [LazyLock::new(|| unite(Ieee2010, Ieee2025)), LazyLock::new(|| unite(Ieee2025, Ieee2010))];
     &MODELS[preferred as usize]
+}
+
+/// What a federation has for a MIM if it is given none.
+pub(crate) fn xml() -> &'static str {
+    static XML: LazyLock<String> =
+        LazyLock::new(|| write::document("HLAstandardMIM", both_editions(Ieee2025), None));
+    &XML
 }
 
 /// Whether the editions disagree on the datatype `name`.

@@ -4,6 +4,17 @@ use std::ops::RangeInclusive;
 
 use super::{About, Endian, Table};
 
+/// Each table's name in XML, and that of its rows.
+pub(crate) const DATATYPE_TABLES: [(&str, &str); 7] = [
+    ("basicDataRepresentations", "basicData"),
+    ("simpleDataTypes", "simpleData"),
+    ("referenceDataTypes", "referenceDataType"),
+    ("enumeratedDataTypes", "enumeratedData"),
+    ("arrayDataTypes", "arrayData"),
+    ("fixedRecordDataTypes", "fixedRecordData"),
+    ("variantRecordDataTypes", "variantRecordData"),
+];
+
 /// A datatype of any kind.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Datatype {
@@ -209,15 +220,25 @@ pub enum Encoding {
     Custom(String),
 }
 
+impl Encoding {
+    /// Its name in an object model.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::FixedArray => "HLAfixedArray",
+            Self::VariableArray => "HLAvariableArray",
+            Self::FixedRecord => "HLAfixedRecord",
+            Self::VariantRecord => "HLAvariantRecord",
+            Self::ExtendableVariantRecord => "HLAextendableVariantRecord",
+            Self::Custom(name) => name,
+        }
+    }
+}
+
 impl From<&str> for Encoding {
     fn from(name: &str) -> Self {
-        match name {
-            "HLAfixedArray" => Self::FixedArray,
-            "HLAvariableArray" => Self::VariableArray,
-            "HLAfixedRecord" => Self::FixedRecord,
-            "HLAvariantRecord" => Self::VariantRecord,
-            "HLAextendableVariantRecord" => Self::ExtendableVariantRecord,
-            _ => Self::Custom(name.to_owned()),
-        }
+        use Encoding::*;
+        let standard =
+            [FixedArray, VariableArray, FixedRecord, VariantRecord, ExtendableVariantRecord];
+        standard.into_iter().find(|it| it.name() == name).unwrap_or_else(|| Custom(name.to_owned()))
     }
 }

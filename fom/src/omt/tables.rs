@@ -7,6 +7,17 @@ use std::ops::Range;
 use super::{About, Capability, ResignAction, Stated};
 use crate::Switch;
 
+/// The rows of the tags table.
+pub(crate) const TAGS: [&str; 7] = [
+    "updateReflectTag",
+    "sendReceiveTag",
+    "deleteRemoveTag",
+    "divestitureRequestTag",
+    "divestitureCompletionTag",
+    "acquisitionRequestTag",
+    "requestUpdateTag",
+];
+
 /// A dimension. A merged model always has its upper bound and default range.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Dimension {

@@ -68,7 +68,7 @@ impl Federation {
             .owners()
             .iter()
             .map(|owner| owner.federate)
-            .filter(|&owner| switch(owner).is_tracked())
+            .filter(|&owner| owner != FederateHandle::RTI && switch(owner).is_tracked())
             .collect();
         if owners.is_empty() {
             return;
@@ -184,10 +184,11 @@ impl Federation {
             other != publisher && subscriptions.all(other, at).any(|interest| interest.active)
         };
         let wanted = published
-            && self
-                .fdd
-                .interaction_class_ancestry(class)
-                .any(|at| subscriptions.subscribers(at).any(|other| wants(other, at)));
+            && (self.catalog.command(class).is_some()
+                || self
+                    .fdd
+                    .interaction_class_ancestry(class)
+                    .any(|at| subscriptions.subscribers(at).any(|other| wants(other, at))));
         if self.advisories.set_interactions(publisher, class, wanted) && switch.is_on() && published
         {
             let advice = match wanted {
@@ -207,8 +208,12 @@ impl Federation {
         tag: &Tag,
         out: &mut Post<'_>,
     ) {
+        if object.registrar == FederateHandle::RTI {
+            self.provide(object, wanted, out);
+        }
         let found = &self.objects[object];
-        for owner in found.owners().iter().filter(|owner| Some(owner.federate) != requester) {
+        let is_asked = |owner| owner != FederateHandle::RTI && Some(owner) != requester;
+        for owner in found.owners().iter().filter(|owner| is_asked(owner.federate)) {
             let attributes = wanted.filter(|attribute| owner.owned.contains(attribute));
             if !attributes.is_empty() && found.known_class(owner.federate).is_some() {
                 out.send(

@@ -117,6 +117,7 @@ impl Federation {
         out: &mut Post<'_>,
     ) {
         out.broadcast(receivers, &message.callback(&self.fdd, view, order));
+        self.count_delivery(receivers, message);
         if let Some(sent) = message.retraction {
             self.time.delivered(sent, receivers);
         }

@@ -157,6 +157,7 @@ impl Federation {
         );
         for &federate in federates {
             self.objects.discover(federate, object, class);
+            self.count_discovery(federate, object);
             if let Fate::Doomed(removal) = self.objects[object].fate() {
                 self.hold(federate, removal.clone());
             }

@@ -25,6 +25,7 @@ impl Federation {
             declared.publications.check_object_class(&self.fdd, class, regions.attributes())?;
         let uses = declared.regions.for_attributes(&self.fdd, class, regions)?;
         self.objects.register(object, class, name, owned.clone())?;
+        self.mom[object.registrar].traffic.registered += 1;
         self.associate(object, class, uses);
         self.review(object, None, out);
         Ok(())
@@ -47,6 +48,9 @@ impl Federation {
             return Err(rules::already_deleted(object));
         }
         let (time, retraction) = self.stamp(sender, stamp, order)?;
+        if let Some(traffic) = self.mom.traffic(sender) {
+            traffic.deleted += 1;
+        }
         self.remove(
             object,
             Message { tag, time, retraction, ..untagged_removal(sender, object) },

@@ -4,39 +4,65 @@ use fom::Module;
 use rti_protocol::*;
 
 use super::Federation;
-use crate::{Outbox, members::Member, model, outbox::Post, unseen::Item};
+use crate::{Outbox, members::Member, model, mom::Catalog, outbox::Post, unseen::Item};
+
+/// A federate that asks to join.
+#[derive(Clone, Debug, Default)]
+pub struct Applicant {
+    /// The name that it wants, if any.
+    pub name: Option<String>,
+    /// Its type.
+    pub federate_type: String,
+    /// The computer that it connects from.
+    pub host: String,
+    /// What it adds to the object model.
+    pub modules: Vec<Module>,
+}
 
 impl Federation {
     /// Adds a member, and its modules to the object model.
-    pub fn join(
-        &mut self,
-        name: Option<String>,
-        federate_type: String,
-        modules: &[Module],
-        outbox: &mut dyn Outbox,
-    ) -> Result<Membership> {
+    pub fn join(&mut self, applicant: Applicant, outbox: &mut dyn Outbox) -> Result<Membership> {
+        let Applicant { name, federate_type, host, modules } = applicant;
         if let Some(pause) = self.saves.pause() {
             return Err(pause.exception());
         }
         let name = self.members.choose_name(name)?;
         if !modules.is_empty() {
-            self.model = self.model.extend(modules).map_err(model::exception)?;
+            self.model = self.model.extend(&modules).map_err(model::exception)?;
             if *self.model.fdd() != self.fdd {
                 self.fdd = self.model.fdd().clone();
+                self.catalog = Catalog::new(&self.fdd);
                 outbox.notify(
                     &self.members.handles(),
                     &Notice::FomExtended { fdd: self.fdd.clone() },
                 );
             }
         }
-        Ok(self.input(outbox, |this, out| {
+        let call = ExecutionCall::JoinFederationExecution {
+            name: Some(name.clone()),
+            federate_type: federate_type.clone(),
+            federation: self.identity.name.clone(),
+            modules: modules.iter().map(|module| FomModule::new(module.name(), "")).collect(),
+        };
+        let membership = self.input(outbox, |this, out| {
             let federate = this.members.add(Member::new(name, federate_type, &this.switches), out);
             this.declarations.joined(federate);
             this.objects.joined(federate);
             this.time.joined(federate);
             this.synchronization.joined(federate, out);
+            this.mom.joined(federate, &modules, this.meters.now);
+            this.mom[federate].host = host;
+            this.mom[federate].conveys_producer = this.switches.convey_producing_federate;
+            if this.switches.service_reporting || this.switches.exception_reporting {
+                this.reporting_changed(federate, out);
+            }
+            this.register_federate_object(federate, out);
             this.membership(federate)
-        }))
+        });
+        // Only now is it known whether the new member's services are reported.
+        let outcome = Ok(membership.clone().into());
+        self.input(outbox, |this, _| this.note_call(membership.federate, &call.into(), &outcome));
+        Ok(membership)
     }
 
     pub(super) fn membership(&self, federate: FederateHandle) -> Membership {
@@ -46,9 +72,11 @@ impl Federation {
 
     /// Resigns a member whose session has ended, by its automatic resign directive. Whatever that
     /// leaves it acquiring or owning is cancelled and divested, so this cannot fail.
-    pub fn lose(&mut self, federate: FederateHandle, outbox: &mut dyn Outbox) {
+    pub fn lose(&mut self, federate: FederateHandle, reason: &str, outbox: &mut dyn Outbox) {
         if self.members.contains(federate) {
             self.input(outbox, |this, out| {
+                out.defer(federate);
+                this.report_loss(federate, reason, out);
                 this.depart(federate, this.members[federate].automatic_resign, out)
             });
         }
@@ -62,8 +90,10 @@ impl Federation {
         outbox: &mut dyn Outbox,
     ) -> Result<FederateHandle> {
         let federate = self.members.handle_of(name)?;
-        outbox.broadcast(&[federate], &Callback::FederateResigned { reason });
-        self.lose(federate, outbox);
+        self.input(outbox, |this, out| {
+            out.send_now(federate, Callback::FederateResigned { reason });
+            this.depart(federate, this.members[federate].automatic_resign, out)
+        });
         Ok(federate)
     }
 
@@ -127,6 +157,7 @@ impl Federation {
             GetAutomaticResignDirective {} => self.members[federate].automatic_resign.into(),
             SetAutomaticResignDirective { action } => {
                 self.members[federate].automatic_resign = action;
+                self.mom.stale = true;
                 Reply::Done(())
             }
             WatchFederates { names } => self.members.watch(federate, names).into(),
@@ -134,8 +165,14 @@ impl Federation {
                 self.members.check_issued(federate).map(|()| federate.0)?.into()
             }
             GetFederateSwitch { switch } => self.members[federate].switches.get(switch).into(),
-            SetFederateSwitch { switch, on } => {
-                self.set_switch(federate, switch, on, out);
+            SetFederateSwitch { switch, on } => self.set_switch(federate, switch, on, out)?.into(),
+            ReportSettledCall { call, outcome } => {
+                if let Some(call) = call.call() {
+                    self.note_call(federate, &call, &outcome);
+                    if let Err(error) = &outcome {
+                        self.report_exception(federate, call.service(), error, out);
+                    }
+                }
                 Reply::Done(())
             }
             GetFederationSwitch { switch } => self.federation_switch(switch).into(),
@@ -150,7 +187,7 @@ impl Federation {
     }
 
     /// Applies what a callback changes at the moment that its federate takes it.
-    fn seen(&mut self, federate: FederateHandle, item: Item) {
+    pub(super) fn seen(&mut self, federate: FederateHandle, item: Item) {
         match item {
             // The federate's defaults may have changed while the callback was on its way.
             Item::Outcome { object, attributes, outcome } if outcome.acquired => {
@@ -216,6 +253,7 @@ impl Federation {
         for object in self.objects.known_by(federate) {
             self.forget(federate, object);
         }
+        self.delete_federate_object(federate, out);
         self.objects.left(federate);
         self.objects.names.left(federate);
         self.declarations.left(federate);

@@ -6,6 +6,7 @@ mod delivery;
 mod discovery;
 mod lifecycle;
 mod membership;
+mod mom;
 mod object;
 mod ownership;
 mod region;
@@ -18,17 +19,19 @@ mod switches;
 mod time;
 mod transportation;
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use fom::Fom;
 use rti_protocol::*;
 
+pub use self::membership::Applicant;
 use crate::{
     Outbox,
     advisories::Advisories,
     ddm::Associations,
     declarations::Declarations,
     members::Members,
+    mom::{Catalog, Mom},
     objects::Objects,
     outbox::{Deferred, Post},
     ownership::Transfers,
@@ -46,12 +49,22 @@ pub struct Settings {
     pub save_without_advance: bool,
 }
 
+/// What the MOM says of a federation that only the RTI around it knows.
+#[derive(Clone, Debug, Default)]
+pub struct Identity {
+    /// The federation's name.
+    pub name: String,
+    /// Where the lines of [`Storage::Report`](crate::Storage::Report) can be found.
+    pub report_file: String,
+}
+
 /// A federation execution.
 ///
 /// Every input runs to completion: when a method returns, all the callbacks that it causes are in
 /// the outbox. An input that fails has changed nothing.
 #[derive(Debug)]
 pub struct Federation {
+    identity: Identity,
     settings: Settings,
     model: Fom,
     /// The run-time view of `model`.
@@ -68,14 +81,20 @@ pub struct Federation {
     advisories: Advisories,
     meters: Meters,
     time: Timelines,
+    mom: Mom,
+    /// Follows `fdd`.
+    catalog: Catalog,
     /// Lent to the [`Post`] while an input is handled.
     deferred: Deferred,
 }
 
 impl Federation {
     /// A federation with no members.
-    pub fn new(model: Fom, time_type: TimeType, settings: Settings) -> Self {
-        Self {
+    pub fn new(identity: Identity, model: Fom, time_type: TimeType, settings: Settings) -> Self {
+        let mut federation = Self {
+            identity,
+            mom: Mom::default(),
+            catalog: Catalog::new(model.fdd()),
             settings,
             fdd: model.fdd().clone(),
             switches: model.fdd().switches(),
@@ -91,7 +110,9 @@ impl Federation {
             meters: Meters::default(),
             time: Timelines::new(time_type),
             deferred: Deferred::new(),
-        }
+        };
+        federation.register_federation_object();
+        federation
     }
 
     /// Handles a call from `federate`. Calls of the [`Call::Execution`] group concern the whole
@@ -106,7 +127,7 @@ impl Federation {
         if !self.members.contains(federate) {
             return Err(rules::not_joined());
         }
-        self.input(outbox, |this, out| this.handle(federate, call, out))
+        self.input(outbox, |this, out| this.invoke(federate, call, out))
     }
 
     /// Tells the federation whether a member's reader has fallen behind. While it has, best-effort
@@ -117,21 +138,36 @@ impl Federation {
         }
     }
 
-    /// Tells the federation the wall time, counted from any fixed start.
-    pub fn tick(&mut self, now: Duration) {
-        self.meters.now = now;
-    }
-
-    /// Runs one input, and then whatever it has made possible.
+    /// Runs one input, with the service reports that it calls for.
     #[inline]
     fn input<T>(
         &mut self,
         outbox: &mut dyn Outbox,
         work: impl FnOnce(&mut Self, &mut Post<'_>) -> T,
     ) -> T {
+        let result = match self.mom.audited.is_empty() {
+            true => self.run(outbox, work),
+            false => self.audit(outbox, |this, outbox| this.run(outbox, work)),
+        };
+        if self.mom.audited_is_stale {
+            self.review_audits();
+        }
+        result
+    }
+
+    /// Does some work, and then whatever it has made possible.
+    #[inline]
+    fn run<T>(
+        &mut self,
+        outbox: &mut dyn Outbox,
+        work: impl FnOnce(&mut Self, &mut Post<'_>) -> T,
+    ) -> T {
         let mut out = Post { outbox, deferred: std::mem::take(&mut self.deferred) };
         let result = work(self, &mut out);
+        // A request that is granted at once changes the time manager's state twice.
+        self.announce_changes(&mut out);
         self.settle(&mut out);
+        self.announce_changes(&mut out);
         self.deferred = out.deferred;
         result
     }
@@ -143,8 +179,8 @@ impl Federation {
         call: Call,
         out: &mut Post<'_>,
     ) -> Result<Reply> {
-        if let Some(pause) = self.pause_of(federate) {
-            pause.check(&call)?;
+        if let Some(Err(paused)) = self.pause_of(federate).map(|pause| pause.check(&call)) {
+            return self.obey_in_pause(federate, &call, out).unwrap_or(Err(paused));
         }
         match call {
             Call::Execution(call) => {
@@ -153,7 +189,11 @@ impl Federation {
             Call::Federation(call) => self.federation_call(federate, call, out),
             Call::Save(call) => self.save_call(federate, call, out).map(Reply::from),
             Call::Publish(call) => self.publish_call(federate, &call, out).map(Reply::from),
-            Call::Subscribe(call) => self.subscribe_call(federate, call, out).map(Reply::from),
+            Call::Subscribe(call) => {
+                self.check_subscription(federate, &call)?;
+                self.mom.audited_is_stale = true;
+                self.subscribe_call(federate, call, out).map(Reply::from)
+            }
             Call::Object(call) => self.object_call(federate, call, out),
             Call::Ownership(call) => self.ownership_call(federate, call, out),
             Call::Region(call) => self.region_call(federate, call, out),

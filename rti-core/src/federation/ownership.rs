@@ -265,7 +265,7 @@ impl Federation {
     }
 
     /// Moves ownership in one step, so that third parties see no gap, and then tells those concerned.
-    fn take_effect(
+    pub(super) fn take_effect(
         &mut self,
         caller: FederateHandle,
         object: ObjectInstanceHandle,

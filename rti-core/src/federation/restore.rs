@@ -193,11 +193,13 @@ impl Federation {
         self.declarations.objects.reindex(&self.fdd);
         self.declarations.interactions.reindex(&self.fdd);
         self.associations.reindex();
+        self.mom.restore(saved.mom.into_owned(), handles, self.meters.now);
         self.meters.clear();
         self.saves.save = None;
 
         out.outbox.rebind(handles);
         for federate in self.members.handles() {
+            self.resume_mom(federate, out);
             let deferred = out.deferred.get(&federate).map_or(&[][..], Vec::as_slice);
             let standing = Box::new(self.standing(federate, deferred));
             out.outbox.notify(&[federate], &Notice::Restored { standing });

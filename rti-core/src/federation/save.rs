@@ -25,7 +25,10 @@ impl Federation {
     #[inline]
     pub(super) fn pause_of(&self, federate: FederateHandle) -> Option<Pause> {
         self.saves.pause().filter(|_| {
-            self.time[federate].is_frozen() && !self.members[federate].unseen.has_initiation()
+            // A call that the MOM makes in its name has crossed no callback.
+            let knows = !self.members[federate].unseen.has_initiation()
+                || self.mom.acting_for == Some(federate);
+            self.time[federate].is_frozen() && knows
         })
     }
 
@@ -205,6 +208,7 @@ impl Federation {
             associations: Cow::Borrowed(&self.associations),
             advisories: Cow::Borrowed(&self.advisories),
             time: Cow::Borrowed(&self.time),
+            mom: Cow::Owned(self.mom.saved_as((save.label.clone(), save.time))),
             deferred: Cow::Borrowed(&out.deferred),
         };
         match snapshot.encode() {
@@ -231,6 +235,9 @@ impl Federation {
     }
 
     fn end_save(&mut self, failure: Option<SaveFailureReason>, out: &mut Post<'_>) {
+        if let (None, Some(save)) = (&failure, &self.saves.save) {
+            self.mom.last_save = Some((save.label.clone(), save.time));
+        }
         let outcome = failure
             .map_or(Callback::FederationSaved {}, |reason| Callback::FederationNotSaved { reason });
         for federate in self.saves.save.take().into_iter().flat_map(|save| save.told.into_keys()) {

@@ -1,6 +1,6 @@
 //! Turning updates and interactions into messages.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rti_protocol::{rules::Manner, *};
 use smallvec::SmallVec;
@@ -65,9 +65,15 @@ impl Federation {
 
         // An update is split only where its attributes travel differently.
         let mut routes = values.handles().filter_map(route);
-        let Some(first) = routes.next() else { return Ok(retraction) };
+        let Some(first) = routes.next() else {
+            drop(routes);
+            self.count_update(sender, object, []);
+            return Ok(retraction);
+        };
         if { routes }.all(|route| route == first) {
-            self.dispatch(message(values, tag, first), out);
+            let message = message(values, tag, first);
+            self.count_update(sender, object, [message.transportation]);
+            self.dispatch(message, out);
         } else {
             let mut parts = BTreeMap::<_, Vec<_>>::new();
             for (attribute, value) in values.iter() {
@@ -79,6 +85,8 @@ impl Federation {
                 .into_iter()
                 .map(|(route, part)| message(part.into(), tag.clone(), route))
                 .collect();
+            let transportations = messages.iter().map(|message| message.transportation);
+            self.count_update(sender, object, BTreeSet::from_iter(transportations));
             messages.into_iter().for_each(|message| self.dispatch(message, out));
         }
         Ok(retraction)
@@ -105,12 +113,16 @@ impl Federation {
             .map(|regions| declared.regions.for_interaction(fdd, class, regions))
             .transpose()?;
         let (time, retraction) = self.stamp(sender, stamp, order)?;
+        let command = self.catalog.command(class).map(|path| (path, values.clone()));
         let (content, regions) =
             (Content::Interaction { class, target, values }, regions.map(Into::into));
-        self.dispatch(
-            Message { content, tag, sender, transportation, regions, time, retraction },
-            out,
-        );
+        let message = Message { content, tag, sender, transportation, regions, time, retraction };
+        self.count_interaction(&message);
+        let reaches_anybody = message.regions.as_ref().is_none_or(|regions| !regions.is_empty());
+        self.dispatch(message, out);
+        if let Some((path, values)) = command.filter(|_| reaches_anybody && target.is_none()) {
+            self.obey(sender, (class, path), &values, out);
+        }
         Ok(retraction)
     }
 
@@ -124,6 +136,9 @@ impl Federation {
         let Some(stamp) = stamp else { return Ok((None, None)) };
         let time_type = self.time.time_type();
         let time = time_type.time(time_type.tick(stamp.time)?);
+        if self.mom.acting_for == Some(sender) {
+            return Ok((Some(time), self.stamp_in_name_of(sender, time, order)?));
+        }
         Ok((Some(time), self.time[sender].stamp(sender, stamp, order)?))
     }
 }

@@ -20,8 +20,8 @@ impl Federation {
         FederationStatus {
             name,
             time_type: self.time.time_type().name().to_owned(),
-            federates: self.members.iter().count(),
-            objects: self.objects.len(),
+            federates: self.members.len(),
+            objects: self.objects.len() - self.mom_objects(),
         }
     }
 

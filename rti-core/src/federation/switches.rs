@@ -24,11 +24,29 @@ impl Federation {
         switch: FederateSwitch,
         on: bool,
         out: &mut Post<'_>,
-    ) {
+    ) -> Result<()> {
+        self.check_switch(federate, switch, on)?;
         if on {
             self.track(federate, switch, out);
         }
         self.members[federate].switches.set(switch, on);
+        self.reporting_changed(federate, out);
+        self.mom.stale = true;
+        Ok(())
+    }
+
+    /// Switching it on asks the owners of all that is in scope anywhere.
+    pub(super) fn set_auto_provide(&mut self, on: bool, out: &mut Post<'_>) {
+        if on && !self.switches.auto_provide {
+            for federate in self.members.handles() {
+                self.track(federate, FederateSwitch::AttributeScopeAdvisory, out);
+            }
+            for object in self.objects_under(ObjectClassHandle::ROOT) {
+                let scopes = self.advisories.in_scope(object).flat_map(|entry| entry.1);
+                self.ask_owners(None, object, &scopes.collect(), &Tag::default(), out);
+            }
+        }
+        self.switches.auto_provide = on;
     }
 
     /// Starts following what an advisory reports, from how things stand now and without a word.

@@ -21,13 +21,12 @@ impl Federation {
             QueryLookahead {} => return Ok(timeline.clock().lookahead()?.into()),
             QueryGalt {} => return Ok(galt().map(|galt| time_type.time(galt)).into()),
             QueryLits {} => {
-                let queued = Some(timeline.queue.earliest()).filter(|&time| time != Tick::NEVER);
-                let lits = galt().into_iter().chain(queued).min();
-                return Ok(lits.map(|lits| time_type.time(lits)).into());
+                return Ok(timeline.lits(galt()).map(|lits| time_type.time(lits)).into());
             }
             Retract { message } => self.retract(federate, message, out)?,
             _ => {
                 self.time.apply(federate, call)?;
+                self.count_time(federate);
                 self.release_due(federate, out);
                 self.expire(federate, out);
             }
@@ -51,6 +50,7 @@ impl Federation {
     #[inline]
     pub(super) fn settle(&mut self, out: &mut Post<'_>) {
         while self.time.take_unsettled() {
+            self.mom.stale = true;
             // A save comes before the grant that would carry a federate past it.
             self.initiate_saves(out);
             for (federate, step) in self.time.steps(self.switches.non_regulated_grant) {
@@ -103,6 +103,7 @@ impl Federation {
             }
         };
         out.send(federate, answer);
+        self.count_time(federate);
         self.expire(federate, out);
         self.time.unsettle();
     }

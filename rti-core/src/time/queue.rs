@@ -65,6 +65,11 @@ impl Queue {
         self.receive_order.pop_front()
     }
 
+    /// How many will be received in timestamp order.
+    pub fn timestamped(&self) -> usize {
+        self.timestamp_order.len()
+    }
+
     pub fn len(&self) -> usize {
         self.timestamp_order.len() + self.receive_order.len()
     }

@@ -89,6 +89,12 @@ impl Timeline {
         self.regulates_from = earliest.max(self.clock.time());
     }
 
+    /// The least timestamp that a message to the federate could still have.
+    pub fn lits(&self, galt: Option<Tick>) -> Option<Tick> {
+        let queued = Some(self.queue.earliest()).filter(|&time| time != Tick::NEVER);
+        galt.into_iter().chain(queued).min()
+    }
+
     pub fn is_frozen(&self) -> bool {
         self.frozen
     }

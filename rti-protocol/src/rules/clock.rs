@@ -89,6 +89,11 @@ impl Clock {
         self.constraint == Constraint::On
     }
 
+    /// Whether asynchronous delivery is on.
+    pub fn is_asynchronous(&self) -> bool {
+        self.asynchronous
+    }
+
     /// Whether messages beyond the federate's next time are being delivered to it.
     pub fn is_flushing(&self) -> bool {
         self.is_constrained()

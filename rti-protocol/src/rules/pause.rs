@@ -39,7 +39,8 @@ impl Pause {
                 | GetFederateHandle { .. }
                 | GetFederateName { .. }
                 | NormalizeFederateHandle { .. }
-                | Acknowledge { .. },
+                | Acknowledge { .. }
+                | ReportSettledCall { .. },
             )
             | Call::Object(
                 GetKnownObjectClassHandle { .. }

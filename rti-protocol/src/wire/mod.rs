@@ -21,7 +21,7 @@ pub use frame::{
 pub use intake::{Intake, release_if_large};
 use uuid::Uuid;
 
-use crate::{Error, Reply, Result};
+use crate::{Call, Error, Reply, Result};
 
 /// The port that an RTI listens on unless told otherwise.
 pub const DEFAULT_PORT: u16 = 15164;
@@ -81,6 +81,41 @@ pub(crate) trait Tagged: Sized {
     fn decode(tag: u16, fields: &[u8]) -> Result<Option<Self>, WireError>;
 }
 
+/// An argument or a result of a service.
+#[derive(Debug)]
+pub struct Field<'a> {
+    /// Its name in the service table.
+    pub name: &'static str,
+    /// Its type, as the table writes it.
+    pub type_name: &'static str,
+    /// Its value.
+    pub value: &'a dyn std::fmt::Debug,
+}
+
+/// A call inside another message. It is decoded in a step of its own, so nesting cannot go deep.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Packed(#[serde(with = "serde_bytes")] Vec<u8>);
+
+impl Packed {
+    /// Encodes `call`.
+    pub fn new(call: &Call) -> Self {
+        let mut bytes = BytesMut::new();
+        call.encode(&mut bytes);
+        Self(bytes.into())
+    }
+
+    /// The bytes that it takes.
+    pub fn size(&self) -> usize {
+        self.0.len()
+    }
+
+    /// `None` if the call is malformed, or one that only a newer peer knows.
+    pub fn call(&self) -> Option<Call> {
+        let (tag, fields) = self.0.split_first_chunk()?;
+        Call::decode(u16::from_le_bytes(*tag), fields).ok()?
+    }
+}
+
 /// Declares a [`Tagged`] enum.
 macro_rules! tagged_enum {
     ($(#[$meta:meta])* $kind:ident {
@@ -99,6 +134,24 @@ macro_rules! tagged_enum {
                 match self {
                     $(Self::$name { .. } => stringify!($name),)*
                 }
+            }
+
+            /// The variant's tag.
+            pub fn number(&self) -> u16 {
+                match self {
+                    $(Self::$name { .. } => $tag,)*
+                }
+            }
+
+            /// The variant's fields, for showing them.
+            pub fn fields(&self) -> Vec<$crate::wire::Field<'_>> {
+                match self {$(
+                    Self::$name { $($field),* } => vec![$($crate::wire::Field {
+                        name: stringify!($field),
+                        type_name: stringify!($type),
+                        value: $field,
+                    }),*],
+                )*}
             }
         }
 

@@ -5,20 +5,22 @@
 
 mod door;
 mod ready;
+mod scribe;
 mod seat;
 mod seats;
 
-use std::{sync::Arc, task::Poll, time::Instant};
+use std::{net::SocketAddr, sync::Arc, task::Poll};
 
-use rti_core::{Federation, Storage};
+use rti_core::{Applicant, Federation, Storage};
 use rti_protocol::*;
-use tokio::sync::mpsc;
+use tokio::{sync::mpsc, time::Instant};
 use tracing::Instrument;
 
 pub use self::door::{Arrival, Door};
 use self::{
     door::Mail,
     ready::Ready,
+    scribe::Scribe,
     seat::{Seat, SeatId},
     seats::Seats,
 };
@@ -40,6 +42,7 @@ pub fn open(
         ready: Arc::default(),
         door: door.clone(),
         store,
+        scribe: None,
     };
     // Tokio's budget would cut a turn short. The room yields between turns instead.
     (door, tokio::task::unconstrained(room.run(listing, mailbox)).instrument(span))
@@ -51,6 +54,8 @@ struct Room {
     ready: Arc<Ready>,
     door: Door,
     store: Store,
+    /// Started by the first report that goes to a file.
+    scribe: Option<Scribe>,
 }
 
 impl Room {
@@ -58,12 +63,18 @@ impl Room {
         tracing::info!("created");
         let (opened, mut woken) = (Instant::now(), Vec::new());
         let destroyed = loop {
+            let deadline = self.federation.next_deadline();
+            let alarm = async {
+                tokio::time::sleep_until(opened + deadline?).await;
+                Some(())
+            };
             let mail = tokio::select! {
                 biased;
                 Some(mail) = mailbox.recv() => Some(mail),
                 () = self.ready.wait() => None,
+                Some(()) = alarm => None,
             };
-            self.federation.tick(opened.elapsed());
+            self.federation.tick(opened.elapsed(), &mut self.seats);
             match mail {
                 None => {}
                 Some(Mail::Join(arrival)) => self.join(*arrival),
@@ -102,7 +113,11 @@ impl Room {
             Ok(connection) => connection,
             Err(error) => return tracing::warn!("cannot take over a connection: {error}"),
         };
-        match self.federation.join(name, federate_type, &modules, &mut self.seats) {
+        // A federate in the RTI's own process has no address.
+        let address = connection.peer.parse::<SocketAddr>();
+        let host = address.map_or("localhost".into(), |address| address.ip().to_string());
+        let applicant = Applicant { name, federate_type, host, modules };
+        match self.federation.join(applicant, &mut self.seats) {
             Ok(membership) => {
                 let federate = membership.federate;
                 tracing::info!(name = membership.name, %federate, peer = connection.peer, "joined");
@@ -143,6 +158,10 @@ impl Room {
                 tracing::info!(name, %federate, "resigned");
                 self.unseat(federate);
             }
+            while let Some(federate) = self.seats.dismissed.pop() {
+                tracing::info!(%federate, "resigned through the MOM");
+                self.unseat(federate);
+            }
         }
     }
 
@@ -161,20 +180,29 @@ impl Room {
 
     fn lose(&mut self, federate: FederateHandle, reason: String) {
         tracing::warn!(name = self.federation.name_of(federate), %federate, reason, "lost");
-        self.federation.lose(federate, &mut self.seats);
+        self.federation.lose(federate, &reason, &mut self.seats);
         if let Some(seat) = self.seats.of(federate).and_then(|id| self.seats.remove(id)) {
             tokio::spawn(seat.connection.close(reason));
         }
     }
 
+    fn use_disk(&mut self, request: Storage) {
+        match request {
+            Storage::Store { label, bytes } => {
+                self.run_errand(move |store| Mail::Stored(store.store(&label, &bytes)))
+            }
+            Storage::Load { label } => {
+                self.run_errand(move |store| Mail::Loaded(store.load(&label)))
+            }
+            Storage::Report { line } => {
+                self.scribe.get_or_insert_with(|| Scribe::start(self.store.clone())).write(line)
+            }
+        }
+    }
+
     /// Does the work on another thread, and has its outcome come back as mail.
-    fn use_disk(&self, request: Storage) {
+    fn run_errand(&self, work: impl FnOnce(&Store) -> Mail + Send + 'static) {
         let (store, door, span) = (self.store.clone(), self.door.clone(), tracing::Span::current());
-        tokio::task::spawn_blocking(move || {
-            door.post(span.in_scope(|| match request {
-                Storage::Store { label, bytes } => Mail::Stored(store.store(&label, &bytes)),
-                Storage::Load { label } => Mail::Loaded(store.load(&label)),
-            }));
-        });
+        tokio::task::spawn_blocking(move || door.post(span.in_scope(|| work(&store))));
     }
 }

@@ -31,6 +31,8 @@ pub struct Seats {
     scratch: BytesMut,
     /// What the engine has asked of the disk this turn.
     pub storage: Vec<Storage>,
+    /// Those whom the last call has resigned, other than by their own wish.
+    pub dismissed: Vec<FederateHandle>,
 }
 
 #[derive(Clone, Copy)]
@@ -171,6 +173,10 @@ impl Outbox for Seats {
     fn rebind(&mut self, handles: &[(FederateHandle, FederateHandle)]) {
         self.by_federate = handles.iter().map(|(old, new)| (*new, self.by_federate[old])).collect();
         self.by_federate.iter().for_each(|(&federate, &id)| self.all[id].federate = federate);
+    }
+
+    fn dismiss(&mut self, federate: FederateHandle) {
+        self.dismissed.push(federate);
     }
 
     fn storage(&mut self, request: Storage) {

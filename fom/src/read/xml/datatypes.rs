@@ -4,21 +4,10 @@ use super::{Builder, Node, notation};
 use crate::Error;
 use crate::omt::*;
 
-/// Each table's name, and that of its rows.
-const TABLES: [(&str, &str); 7] = [
-    ("basicDataRepresentations", "basicData"),
-    ("simpleDataTypes", "simpleData"),
-    ("referenceDataTypes", "referenceDataType"),
-    ("enumeratedDataTypes", "enumeratedData"),
-    ("arrayDataTypes", "arrayData"),
-    ("fixedRecordDataTypes", "fixedRecordData"),
-    ("variantRecordDataTypes", "variantRecordData"),
-];
-
 pub(super) fn read(root: &Node, builder: &mut Builder) -> Result<(), Error> {
     let rows = root
         .each("dataTypes")
-        .flat_map(|all| TABLES.iter().flat_map(|(table, row)| all.rows(table, row)));
+        .flat_map(|all| DATATYPE_TABLES.iter().flat_map(|(table, row)| all.rows(table, row)));
     builder.model.datatypes = builder.table(rows, |builder, node| {
         Ok(Datatype { about: builder.about(node), kind: builder.datatype(node)? })
     })?;

@@ -12,21 +12,11 @@ const TIME_ROWS: [(&str, &str); 4] = [
     ("lookahead", "logicalTimeInterval"),
 ];
 
-const TAG_ROWS: [&str; 7] = [
-    "updateReflectTag",
-    "sendReceiveTag",
-    "deleteRemoveTag",
-    "divestitureRequestTag",
-    "divestitureCompletionTag",
-    "acquisitionRequestTag",
-    "requestUpdateTag",
-];
-
 pub(super) fn read(root: &Node, builder: &mut Builder) -> Result<(), Error> {
     builder.model.dimensions =
         builder.table(root.rows("dimensions", "dimension"), Builder::dimension)?;
     builder.model.time = builder.representations(root, "time", &TIME_ROWS)?;
-    builder.model.tags = builder.representations(root, "tags", &TAG_ROWS.map(|tag| (tag, tag)))?;
+    builder.model.tags = builder.representations(root, "tags", &TAGS.map(|tag| (tag, tag)))?;
 
     let points =
         ["synchronizationPoint", "synchronization"].map(|row| root.rows("synchronizations", row));

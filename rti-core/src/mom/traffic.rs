@@ -1,0 +1,67 @@
+//! What one member has sent and received. Every message is counted, so counting is an array index.
+
+use rti_protocol::TransportationTypeHandle;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Traffic {
+    /// Calls, however many messages each became.
+    pub updates: u64,
+    pub updates_sent: Tally,
+    pub reflections_received: Tally,
+    pub interactions_sent: Tally,
+    pub interactions_received: Tally,
+    pub directed_sent: Tally,
+    pub directed_received: Tally,
+    pub objects_updated: Counts,
+    pub objects_reflected: Counts,
+    pub registered: u64,
+    pub discovered: u64,
+    pub deleted: u64,
+    pub removed: u64,
+}
+
+/// A count for each class, by the number of its handle.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Counts(Vec<u64>);
+
+/// Counts for either of the transportation types that messages travel by.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Tally([Counts; 2]);
+
+impl Counts {
+    #[inline]
+    pub fn add(&mut self, class: u32) {
+        let class = class as usize;
+        if class >= self.0.len() {
+            self.0.resize(class + 1, 0);
+        }
+        self.0[class] += 1;
+    }
+
+    /// The classes that have a count, each with it.
+    pub fn iter(&self) -> impl Iterator<Item = (u32, u64)> {
+        (0..).zip(self.0.iter().copied()).filter(|entry| entry.1 > 0)
+    }
+
+    pub fn total(&self) -> u64 {
+        self.0.iter().sum()
+    }
+}
+
+impl Tally {
+    #[inline]
+    pub fn add(&mut self, transportation: TransportationTypeHandle, class: u32) {
+        self.0[usize::from(transportation == TransportationTypeHandle::BEST_EFFORT)].add(class);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (TransportationTypeHandle, &Counts)> {
+        [TransportationTypeHandle::RELIABLE, TransportationTypeHandle::BEST_EFFORT]
+            .into_iter()
+            .zip(&self.0)
+    }
+
+    pub fn total(&self) -> u64 {
+        self.0.iter().map(Counts::total).sum()
+    }
+}
