@@ -1,6 +1,7 @@
 //! Partita's scenarios: one module for each service group, in one binary to keep link time low.
 
 mod advisories;
+mod coverage;
 mod declarations;
 mod departures;
 mod deployment;

@@ -1,4 +1,4 @@
-//! What the SDK answers by itself, asked of the RTI over a plain socket.
+//! What the SDK answers by itself, and what the RTI knows of that.
 
 use rti_protocol::{LookupCall::*, ObjectCall::*, PublishCall, RegionCall::*, TimeCall::*};
 
@@ -78,4 +78,15 @@ fn the_rti_knows_a_federates_objects_regions_and_time(rti: &Rti) {
         QueryLogicalTime {} => LogicalTime::from(0),
         QueryLookahead {} => LogicalTimeInterval::from(3),
     }
+}
+
+#[apply(scenario)]
+fn the_rti_is_told_of_the_sdks_own_answers_when_it_has_to_report_them(rti: &Rti) {
+    const REPORT: &str = "HLAmanager.HLAfederate.HLAreport.HLAreportServiceInvocation";
+    let [mut a, mut watcher] = rti.federation().join(["a", "watcher"])?;
+    watcher.subscribe_interaction(REPORT)?;
+    a.set_service_reporting_switch(true)?;
+    watcher.heard();
+    a.step(|a| a.get_object_class_handle(VEHICLE))?;
+    watcher.hears([interaction(REPORT)]);
 }

@@ -175,3 +175,19 @@ fn an_attribute_changes_hands_a_thousand_times_without_a_stall(rti: &Rti) {
     }
     taker.hears_nothing();
 }
+
+#[apply(scenario)]
+fn what_the_rti_owns_is_reported_as_that_and_is_never_available(rti: &Rti) {
+    const FEDERATION: &str = "HLAmanager.HLAfederation";
+    let mut a = rti.federation().member("a")?;
+    a.publish(FEDERATION, ["HLAfederationName"])?;
+    a.subscribe(FEDERATION, ["HLAfederationName"])?;
+    let [DiscoverObjectInstance { object, .. }, ..] = a.heard()[..] else { panic!("no discovery") };
+    let name = Share::of(&mut a, object, "HLAfederationName")?;
+    a.query_owners(&name)?;
+    a.hears([AttributeIsOwnedByRti { object, attributes: name.attributes.clone() }]);
+    for acquire in [Actor::acquire, Actor::acquire_if_available] {
+        acquire(&mut a, &name, "")?;
+        a.hears([name.unavailable("")]);
+    }
+}

@@ -172,9 +172,10 @@ fn a_federation_goes_back_to_its_save_after_a_member_has_died(rti: &Rti) {
     b.send_at(9, "Ping")?;
     b.time_advance_request(7)?;
     a.advance_to(7, PATIENCE)?;
-    a.heard();
-    rti.evict("b", "it has died")?;
     b.abort();
+    // This is granted only once the RTI has noticed.
+    a.advance_to(20, PATIENCE)?;
+    a.heard();
 
     let mut b = rti.federation().member("b")?;
     restore([&mut a, &mut b], "s")?;
