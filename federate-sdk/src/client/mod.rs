@@ -359,6 +359,14 @@ impl Client {
             (Call::Federation(FederationCall::ResignFederationExecution { .. }), _) => {
                 self.change_membership(None);
             }
+            // The notice of this comes behind the answer, too late for the next call.
+            (&Call::Federation(FederationCall::SetFederateSwitch { switch, on }), _) => {
+                match switch {
+                    FederateSwitch::ServiceReporting => self.reporting.0 = on,
+                    FederateSwitch::ExceptionReporting => self.reporting.1 = on,
+                    _ => {}
+                }
+            }
             (Call::Federation(FederationCall::WatchFederates { .. }), Reply::Names(missing)) => {
                 self.missing = missing.iter().cloned().collect();
             }
