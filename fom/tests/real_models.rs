@@ -2,6 +2,7 @@
 //! folder that holds them, with an `expected.json` that lists each set and what it must give.
 
 mod resaved;
+mod rewritten;
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -201,4 +202,12 @@ fn structure(model: &ObjectModel) -> BTreeSet<String> {
         lines.push(format!("{name} {:?} {details}", datatype.kind.components()));
     }
     lines.into_iter().collect()
+}
+
+#[test]
+#[ignore = "needs the published models in $PARTITA_MODELS"]
+fn every_merged_set_is_read_back_from_its_xml() {
+    for set in sets(true) {
+        rewritten::assert_reads_back(&set.load().unwrap(), &set.name);
+    }
 }

@@ -26,6 +26,9 @@ const SWITCHES: [Switch; 13] = [
     Switch::SendServiceReportsToFile,
 ];
 
+/// The schema has the automatic resign action amid the switches.
+const RESIGN_ACTION_PLACE: usize = 10;
+
 /// Every table of `model` but the services used, which are a matter of single federates.
 pub(crate) fn document(name: &str, model: &ObjectModel, switches: Option<Switches>) -> String {
     let root = Element::new("objectModel")
@@ -158,5 +161,7 @@ fn switch_table(switches: Switches) -> Element {
         |switch: Switch| Element::new(switch.name()).attribute("isEnabled", switches.is_on(switch));
     let resign = Element::new("automaticResignAction")
         .attribute("resignAction", switches.automatic_resign_action);
-    Element::new("switches").children(SWITCHES.map(flag)).children([resign])
+    let mut rows = Vec::from(SWITCHES.map(flag));
+    rows.insert(RESIGN_ACTION_PLACE, resign);
+    Element::new("switches").children(rows)
 }

@@ -6,6 +6,9 @@ mod reading;
 mod refusals;
 #[path = "../resaved/mod.rs"]
 mod resaved;
+#[path = "../rewritten/mod.rs"]
+mod rewritten;
+mod writing;
 
 use fom::{Error, Fom, Module};
 

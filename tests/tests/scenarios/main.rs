@@ -11,6 +11,7 @@ mod flow;
 mod harness;
 mod lookups;
 mod modules;
+mod mom;
 mod names;
 mod objects;
 mod overloads;

@@ -4,6 +4,7 @@ mod binaries;
 mod daemon;
 mod processes;
 mod relay;
+mod reports;
 mod saves;
 
 use std::{
