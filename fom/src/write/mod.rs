@@ -62,6 +62,11 @@ fn value<T>(stated: &Option<Stated<T>>) -> Option<&T> {
     stated.as_ref().map(|stated| &stated.value)
 }
 
+/// A cell that the schema does not let a row leave out.
+fn required(text: &Option<String>) -> [&str; 1] {
+    [text.as_deref().unwrap_or("NA")]
+}
+
 /// Nests classes by their paths.
 fn class_tree<T>(name: &'static str, classes: &Table<T>, row: fn(&str, &T) -> Element) -> Element {
     let mut deepest_first = Vec::from_iter(classes);
@@ -119,10 +124,10 @@ fn interaction_class(name: &str, class: &InteractionClass) -> Element {
 fn dimension(name: &str, dimension: &Dimension) -> Element {
     Element::row("dimension", name)
         .table(Element::new("inputDataTypes").cell("dataType", &dimension.input_datatypes))
-        .cell("inputDataDescription", &dimension.input_description)
+        .cell("inputDataDescription", required(&dimension.input_description))
         .cell("upperBound", value(&dimension.upper_bound))
-        .cell("normalization", &dimension.normalization)
-        .cell("outputDataSemantics", &dimension.about.semantics)
+        .cell("normalization", required(&dimension.normalization))
+        .cell("outputDataSemantics", required(&dimension.about.semantics))
         .cell("value", value(&dimension.default_range))
         .notes(&dimension.about)
 }
