@@ -7,7 +7,7 @@ use rti_protocol::*;
 use super::Federation;
 use crate::{
     Federates,
-    message::{Message, View},
+    message::{Message, Part, View},
     outbox::Post,
 };
 
@@ -16,16 +16,20 @@ impl Federation {
         // Most receivers get all of a message, and need no sorting into groups.
         let (mut plain, mut others, mut later) = (Federates::new(), Vec::new(), Federates::new());
         let object = self.subject(&message);
-        self.candidates(&message, object, &mut plain);
-        plain.retain(|&mut federate| {
-            let view = (federate != message.sender).then(|| self.view(federate, &message, object));
-            match view.flatten() {
+        self.each_candidate(&message, object, |federate| {
+            if federate == message.sender {
+                return;
+            }
+            match self.view(federate, &message, object) {
                 None => {}
                 Some(_) if self.time[federate].holds(&message) => later.push(federate),
-                Some(view) if view == View::PLAIN && !message.is_best_effort() => return true,
+                Some(View { part: Part::Whole, with_regions: false })
+                    if !message.is_best_effort() =>
+                {
+                    plain.push(federate)
+                }
                 Some(view) => others.push((view, federate)),
             }
-            false
         });
         if self.switches.delay_subscription_evaluation && message.removed_object().is_none() {
             // Anybody may have subscribed by the time that the message leaves its queue.

@@ -12,15 +12,15 @@ use crate::{
 };
 
 impl Federation {
-    /// All who may want `message`, and possibly others, in order.
+    /// Visits all who may want `message`, and possibly others, in order.
     #[inline]
-    pub(super) fn candidates(
+    pub(super) fn each_candidate(
         &self,
         message: &Message,
         object: Option<&Object>,
-        all: &mut Federates,
+        mut visit: impl FnMut(FederateHandle),
     ) {
-        let sent = message.regions.as_deref();
+        let (sent, mut all) = (message.regions.as_deref(), Federates::new());
         match (&message.content, object) {
             // In a large world many have met an object once, and few are near it now.
             (Content::Update { .. }, Some(object)) if sent.is_some() => {
@@ -30,7 +30,7 @@ impl Federation {
                         .candidates(class, sent, |federate| all.push(federate));
                 }
             }
-            (_, Some(object)) => return all.extend(object.knowers().iter().map(|knower| knower.0)),
+            (_, Some(object)) => return object.knowers().iter().for_each(|knower| visit(knower.0)),
             (&Content::Interaction { class, .. }, None) => {
                 for class in self.fdd.interaction_class_ancestry(class) {
                     self.declarations
@@ -42,6 +42,7 @@ impl Federation {
         }
         all.sort_unstable();
         all.dedup();
+        all.into_iter().for_each(visit);
     }
 
     /// The object that a message is about, if it is about one and that is still there.
@@ -68,10 +69,19 @@ impl Federation {
         match message.content {
             Content::Update { ref values, .. } => {
                 let class = object?.known_class(federate)?;
-                let subscriptions = self.subscriptions(federate, class, message);
-                let part = part_of(values.handles(), |it| {
-                    subscriptions.iter().any(|wanted| wanted.contains(it))
-                })?;
+                // Usually one subscription covers all of it.
+                let mut covered = false;
+                self.declarations.objects.matching(federate, class, sent, |wanted| {
+                    covered |= values.handles().all(|attribute| wanted.contains(attribute));
+                });
+                let part = if covered {
+                    Part::Whole
+                } else {
+                    let subscriptions = self.subscriptions(federate, class, message);
+                    part_of(values.handles(), |it| {
+                        subscriptions.iter().any(|wanted| wanted.contains(it))
+                    })?
+                };
                 Some(View {
                     part,
                     with_regions: conveys() && !self.fdd.object_class_dimensions(class).is_empty(),
@@ -106,7 +116,6 @@ impl Federation {
         }
     }
 
-    #[inline]
     fn subscriptions(
         &self,
         federate: FederateHandle,
@@ -153,7 +162,6 @@ impl Federation {
 }
 
 /// `None` if nothing is wanted.
-#[inline]
 fn part_of(
     sent: impl Iterator<Item = AttributeHandle> + Clone,
     wanted: impl Fn(AttributeHandle) -> bool,

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rti_protocol::{rules::Manner, *};
-use smallvec::SmallVec;
 
 use super::Federation;
 use crate::{
@@ -13,9 +12,6 @@ use crate::{
 
 /// A message's time as receivers see it, and its retraction handle if it goes in timestamp order.
 pub type Stamped = (Option<LogicalTime>, Option<MessageRetractionHandle>);
-
-/// How an attribute travels: its manner, and which of its object's associations it has.
-type Route = (Manner, SmallVec<[usize; 2]>);
 
 impl Federation {
     pub(super) fn update(
@@ -41,50 +37,60 @@ impl Federation {
         let (time, retraction) = self.stamp(sender, stamp, order)?;
 
         let associations = self.associations.of(object);
-        let route = |attribute| -> Option<Route> {
-            let mut manner = *owned.get(attribute)?;
-            if retraction.is_none() {
-                manner.order = OrderType::Receive;
-            }
-            let applies = |&index: &usize| {
-                associations[index].region.creator == sender
-                    && associations[index].attributes.contains(attribute)
-            };
-            Some((manner, (0..associations.len()).filter(applies).collect()))
+        let regions_of = |attribute| {
+            let own = associations.iter().filter(move |it| it.region.creator == sender);
+            own.filter(move |association| association.attributes.contains(attribute))
         };
-        let message = |values, tag, (Manner { order, transportation }, regions): Route| Message {
-            content: Content::Update { object, values },
-            regions: (!regions.is_empty())
-                .then(|| regions.iter().map(|&index| associations[index].extent.clone()).collect()),
-            retraction: retraction.filter(|_| order == OrderType::TimeStamp),
-            tag,
-            sender,
-            transportation,
-            time,
+        let manner_of = |attribute| {
+            let manner = *owned.get(attribute)?;
+            Some(if retraction.is_some() {
+                manner
+            } else {
+                Manner { order: OrderType::Receive, ..manner }
+            })
+        };
+        let route = |attribute| (manner_of(attribute), regions_of(attribute).map(|it| it.region));
+        // A message whose attributes all travel as `like` does.
+        let message = |values, tag, like| {
+            let Manner { order, transportation } = manner_of(like)?;
+            let extents =
+                || regions_of(like).map(|association| association.extent.clone()).collect();
+            Some(Message {
+                content: Content::Update { object, values },
+                regions: regions_of(like).next().map(|_| extents()),
+                retraction: retraction.filter(|_| order == OrderType::TimeStamp),
+                tag,
+                sender,
+                transportation,
+                time,
+            })
         };
 
         // An update is split only where its attributes travel differently.
-        let mut routes = values.handles().filter_map(route);
-        let Some(first) = routes.next() else {
-            drop(routes);
+        let Some(first) = values.handles().next() else {
             self.count_update(sender, object, []);
             return Ok(retraction);
         };
-        if { routes }.all(|route| route == first) {
-            let message = message(values, tag, first);
-            self.count_update(sender, object, [message.transportation]);
-            self.dispatch(message, out);
+        let alike = |(a, b): (_, _), other| {
+            let (c, d) = route(other);
+            a == c && Iterator::eq(b, d)
+        };
+        if values.handles().skip(1).all(|other| alike(route(first), other)) {
+            if let Some(message) = message(values, tag, first) {
+                self.count_update(sender, object, [message.transportation]);
+                self.dispatch(message, out);
+            }
         } else {
             let mut parts = BTreeMap::<_, Vec<_>>::new();
             for (attribute, value) in values.iter() {
-                route(attribute)
-                    .into_iter()
-                    .for_each(|route| parts.entry(route).or_default().push((attribute, value)));
+                let (manner, regions) = route(attribute);
+                parts
+                    .entry((manner, Vec::from_iter(regions)))
+                    .or_default()
+                    .push((attribute, value));
             }
-            let messages: Vec<_> = parts
-                .into_iter()
-                .map(|(route, part)| message(part.into(), tag.clone(), route))
-                .collect();
+            let whole = |part: &Vec<(_, _)>| message(part[..].into(), tag.clone(), part[0].0);
+            let messages = Vec::from_iter(parts.values().filter_map(whole));
             let transportations = messages.iter().map(|message| message.transportation);
             self.count_update(sender, object, BTreeSet::from_iter(transportations));
             messages.into_iter().for_each(|message| self.dispatch(message, out));
