@@ -75,12 +75,14 @@ impl KnownObjects {
     }
 }
 
-impl FromIterator<KnownObject> for KnownObjects {
-    fn from_iter<I: IntoIterator<Item = KnownObject>>(objects: I) -> Self {
+impl From<Vec<(Owned, Vec<KnownObject>)>> for KnownObjects {
+    fn from(groups: Vec<(Owned, Vec<KnownObject>)>) -> Self {
         let mut all = Self::default();
-        for KnownObject { object, class, name, owned, deleted_at } in objects {
-            all.insert(object, class, Some(&name), owned);
-            all.change(object, |known| known.deleted_at = deleted_at);
+        for (owned, objects) in groups {
+            for KnownObject { object, class, name, deleted_at } in objects {
+                all.insert(object, class, Some(&name), owned.clone());
+                all.change(object, |known| known.deleted_at = deleted_at);
+            }
         }
         all
     }

@@ -47,7 +47,7 @@ impl From<Standing> for Mirror {
             clock,
             publications,
             regions,
-            objects: objects.into_iter().collect(),
+            objects: objects.into(),
             lingering,
             achieved,
             registered,

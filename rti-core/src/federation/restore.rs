@@ -3,10 +3,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use indexmap::IndexMap;
 use rti_protocol::{
     rules::{KnownObject, Pause, Standing},
     *,
 };
+use rustc_hash::FxBuildHasher;
 
 use super::Federation;
 use crate::{
@@ -219,27 +221,20 @@ impl Federation {
             };
         }
         let (declared, timeline) = (&self.declarations[federate], &self.time[federate]);
-        let known = |object| {
-            let found = &self.objects[object];
-            let deleted_at = found
-                .deletion()
-                .filter(|deletion| deletion.sender == federate)
-                .map(|deletion| deletion.time);
-            let (class, name) = (found.known_class(federate)?, found.name(object));
-            Some(KnownObject {
-                object,
-                class,
-                name,
-                owned: self.known_owned(federate, object),
-                deleted_at,
-            })
-        };
+        let mut by_owned = IndexMap::<_, Vec<_>, FxBuildHasher>::default();
+        for object in objects {
+            let Ok((found, class)) = self.objects.known(federate, object) else { continue };
+            let deletion = found.deletion().filter(|deletion| deletion.sender == federate);
+            let (name, deleted_at) = (found.name(object), deletion.map(|deletion| deletion.time));
+            let group = by_owned.entry(self.known_owned(federate, object)).or_default();
+            group.push(KnownObject { object, class, name, deleted_at });
+        }
         Standing {
             membership: self.membership(federate),
             clock: timeline.clock().clone(),
             publications: declared.publications.clone(),
             regions: declared.regions.clone(),
-            objects: objects.into_iter().filter_map(known).collect(),
+            objects: by_owned.into_iter().collect(),
             lingering: timeline.lingering.clone(),
             achieved,
             registered: self.objects.registered_by(federate),

@@ -8,7 +8,7 @@ use crate::{AttributeHandle, AttributeHandleSet};
 
 /// An immutable map from attributes. Clones share their entries, so a million objects that are
 /// owned alike need only one list.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ByAttribute<V>(Arc<[(AttributeHandle, V)]>);
 
 impl<V: Clone> ByAttribute<V> {

@@ -6,7 +6,7 @@ use super::{ByAttribute, attribute_name, check_attributes};
 use crate::*;
 
 /// How an attribute or an interaction is sent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Manner {
     /// The preferred order.
     pub order: OrderType,

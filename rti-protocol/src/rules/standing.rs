@@ -18,8 +18,8 @@ pub struct Standing {
     pub publications: Publications,
     /// Its regions.
     pub regions: Regions,
-    /// The objects that it knows.
-    pub objects: Vec<KnownObject>,
+    /// The objects that it knows, grouped by what it owns of them.
+    pub objects: Vec<(Owned, Vec<KnownObject>)>,
     /// Those of them that are deleted at a time that it has not reached.
     pub lingering: Lingering,
     /// The open synchronization points that it has achieved.
@@ -39,8 +39,6 @@ pub struct KnownObject {
     pub class: ObjectClassHandle,
     /// Its name.
     pub name: String,
-    /// What the federate owns of it.
-    pub owned: Owned,
     /// The time at which the federate has deleted it.
     pub deleted_at: Option<Tick>,
 }

@@ -3,6 +3,8 @@
 //! An object stays here until nobody knows it, which can be long after its deletion: time
 //! management holds removals back like any other message.
 
+mod stored;
+
 use std::{
     collections::{BTreeMap, BTreeSet},
     sync::Arc,
@@ -17,6 +19,7 @@ use crate::{ByFederate, message::Message, names::Names};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Objects {
+    #[serde(with = "stored")]
     all: FxHashMap<ObjectInstanceHandle, Object>,
     by_class: BTreeMap<ObjectClassHandle, BTreeSet<ObjectInstanceHandle>>,
     by_federate: ByFederate<Acquaintance>,
@@ -45,11 +48,12 @@ pub struct Object {
     /// For each of `knowers`, the bits of every [`Use`] that it has made of the object.
     uses: SmallVec<[u8; 16]>,
     /// Sorted by federate.
+    #[serde(skip)]
     owners: SmallVec<[Owner; 1]>,
     fate: Fate,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Owner {
     pub federate: FederateHandle,
     /// An owner that has had the removal of a doomed object needs this if that is retracted.
