@@ -61,6 +61,16 @@ impl Message {
         Self { content, tag, sender, transportation, regions: None, time: None, retraction: None }
     }
 
+    /// About how much memory it takes while it is held. Saves count on the formula.
+    pub fn size(&self) -> usize {
+        let values = match &self.content {
+            Content::Update { values, .. } => values.size(),
+            Content::Interaction { values, .. } => values.size(),
+            Content::Removal { .. } => 0,
+        };
+        256 + values + self.tag.len()
+    }
+
     pub fn is_best_effort(&self) -> bool {
         self.transportation == TransportationTypeHandle::BEST_EFFORT
     }

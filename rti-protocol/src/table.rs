@@ -27,6 +27,8 @@ macro_rules! with_calls {
             [15, 16, 17, 18] JoinFederationExecution(name: Option<String>, federate_type: String, federation: String, modules: Vec<FomModule>) -> Membership;
             /// Does nothing. Its reply shows that all earlier calls have been handled.
             [1000] Flush();
+            /// Says whether the caller has read far more callbacks than it has taken.
+            [1010] ReportBacklog(behind: bool);
         }
 
         /// Calls about the caller's membership and the other members.

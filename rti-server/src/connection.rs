@@ -41,6 +41,8 @@ pub struct Connection {
     /// Credit that has been spent and is free to go back.
     refund: usize,
     read_this_turn: usize,
+    /// The federate says that it has read far more than it has handled.
+    pub behind: bool,
 }
 
 /// A call that only a federation can answer.
@@ -54,7 +56,17 @@ pub struct Request {
 impl Connection {
     pub fn new(stream: Stream, peer: String, directory: Directory) -> Self {
         let (input, output) = Default::default();
-        Self { peer, stream, input, output, directory, errand: None, refund: 0, read_this_turn: 0 }
+        Self {
+            peer,
+            stream,
+            input,
+            output,
+            directory,
+            errand: None,
+            refund: 0,
+            read_this_turn: 0,
+            behind: false,
+        }
     }
 
     pub fn welcome(&mut self) {
@@ -92,6 +104,10 @@ impl Connection {
             let cost = if mode == Mode::Tell { size } else { 0 };
             match call {
                 Ok(Call::Execution(ExecutionCall::Flush {})) => self.answer(mode, Ok(().into())),
+                Ok(Call::Execution(ExecutionCall::ReportBacklog { behind })) => {
+                    self.behind = behind;
+                    self.answer(mode, Ok(().into()));
+                }
                 Ok(Call::Execution(call))
                     if !matches!(call, ExecutionCall::JoinFederationExecution { .. }) =>
                 {

@@ -107,7 +107,7 @@ impl Directory {
                 return Ok(Some(Callback::ReportFederationExecutionMembers { federation, report }));
             }
             // A connection deals with these itself.
-            JoinFederationExecution { .. } | Flush {} => {}
+            JoinFederationExecution { .. } | Flush {} | ReportBacklog { .. } => {}
         }
         Ok(None)
     }

@@ -23,6 +23,11 @@ pub struct Mirror {
     /// The highest serial among its timestamp-order messages.
     pub(super) sent: u64,
     pub(super) pause: Option<Pause>,
+    /// A waiting method has taken its callback ahead of others, which may still be about objects
+    /// that it would otherwise forget now.
+    overtaken: bool,
+    /// The point that `synchronize` waits for, and its outcome once that has been taken.
+    awaited: Option<(String, Option<FederateHandleSet>)>,
     /// How many callbacks it has taken that the RTI must be told of.
     unacknowledged: u32,
     /// What it becomes when it takes `FederationRestored`.
@@ -53,6 +58,8 @@ impl From<Standing> for Mirror {
             registered,
             sent,
             pause: None,
+            overtaken: false,
+            awaited: None,
             unacknowledged: 0,
             restored: None,
         }
@@ -73,6 +80,26 @@ impl Mirror {
     /// Whether it has achieved an open synchronization point.
     pub fn has_achieved(&self, label: &str) -> bool {
         self.achieved.contains(label)
+    }
+
+    /// Begins or goes on with a wait for a synchronization point. Gives the point's outcome if the
+    /// program has taken that callback itself since the wait began, and that ends the wait.
+    pub fn await_point(&mut self, label: &str) -> Option<FederateHandleSet> {
+        let outcome =
+            self.awaited.take().filter(|awaited| awaited.0 == label).and_then(|awaited| awaited.1);
+        self.awaited = outcome.is_none().then(|| (label.to_owned(), None));
+        outcome
+    }
+
+    pub(super) fn overtake(&mut self) {
+        self.overtaken = true;
+    }
+
+    #[inline]
+    pub(super) fn caught_up(&mut self) {
+        if std::mem::take(&mut self.overtaken) {
+            self.expire();
+        }
     }
 
     /// The call that must go out before any other, if there is one.
@@ -228,7 +255,14 @@ impl Mirror {
             AnnounceSynchronizationPoint { ref label, .. } if self.has_achieved(label) => {
                 return None;
             }
-            FederationSynchronized { ref label, .. } => drop(self.achieved.remove(label)),
+            FederationSynchronized { ref label, ref failed } => {
+                self.achieved.remove(label);
+                if let Some((_, outcome)) =
+                    self.awaited.as_mut().filter(|awaited| awaited.0 == *label)
+                {
+                    *outcome = Some(failed.clone());
+                }
+            }
             InitiateFederateSave { .. } => self.pause = Some(Pause::Save),
             FederationRestoreBegun {} => self.pause = Some(Pause::Restore),
             FederationSaved {} | FederationNotSaved { .. } | FederationNotRestored { .. } => {
@@ -292,7 +326,9 @@ impl Mirror {
     }
 
     pub(super) fn expire(&mut self) {
-        while let Some(object) = self.lingering.expire(&self.clock) {
+        while !self.overtaken
+            && let Some(object) = self.lingering.expire(&self.clock)
+        {
             self.objects.remove(object);
         }
     }

@@ -17,6 +17,9 @@ use rti_protocol::{
 pub use sends::Sent;
 use tokio_util::codec::Decoder;
 
+/// With this much in its inbox, a federate has the RTI slow those who send to it.
+const BACKLOG: usize = 8 << 20;
+
 /// One session.
 #[derive(Debug, Default)]
 pub struct Client {
@@ -32,6 +35,12 @@ pub struct Client {
     credit: i64,
     /// The first late refusal since the last flush.
     refusal: Option<Error>,
+    /// Why the RTI has resigned the federate, from when that arrives until the federate hears it.
+    resigned: Option<String>,
+    /// The bytes that have gone into the inbox since it was last empty.
+    backlog: usize,
+    /// What the RTI was last told about that.
+    backlogged: bool,
     /// The watched federates that are not members.
     missing: BTreeSet<String>,
     /// The refusals of sends that cross a deletion made in the federate's name. No removal will tell
@@ -73,6 +82,9 @@ impl Client {
     #[inline]
     pub fn mirror(&mut self) -> Result<&mut Mirror> {
         self.check_connected()?;
+        if let Some(reason) = &self.resigned {
+            return Err(resigned(reason));
+        }
         self.mirror.as_mut().ok_or_else(rules::not_joined)
     }
 
@@ -80,6 +92,17 @@ impl Client {
     #[inline]
     pub fn take_acknowledgement(&mut self) -> Option<Call> {
         self.mirror.as_mut()?.take_acknowledgement()
+    }
+
+    /// The call that tells the RTI of a change in whether the federate is far behind.
+    ///
+    /// Waiting for an answer or for credit moves callbacks from the socket to the inbox, so a slow
+    /// federate that makes calls looks quick to the RTI unless it says otherwise. One that is
+    /// `listening` for what others do must not hold them up, however far behind it is.
+    pub fn report_backlog(&mut self, listening: bool) -> Option<Call> {
+        let behind = !listening && !self.inbox.is_empty() && self.backlog >= BACKLOG;
+        (std::mem::replace(&mut self.backlogged, behind) != behind)
+            .then(|| ExecutionCall::ReportBacklog { behind }.into())
     }
 
     /// Whether the mirror is up to date with every call made.
@@ -145,7 +168,16 @@ impl Client {
 
     /// Decodes one frame, and queues it if it is a callback. False if no whole frame is there.
     pub fn pump(&mut self) -> bool {
-        self.decode().map(|callback| self.inbox.extend(callback.map(Arrival::Callback))).is_some()
+        let unread = self.input.bytes.len();
+        let Some(callback) = self.decode() else { return false };
+        let earlier = if self.inbox.is_empty() { 0 } else { self.backlog };
+        self.backlog = earlier + (unread - self.input.bytes.len());
+        // A program that only sends would otherwise pile up one refusal for each send.
+        let last = self.inbox.back().and_then(Arrival::callback);
+        if !matches!(callback, Some(Callback::CallRefused { .. })) || callback.as_ref() != last {
+            self.inbox.extend(callback.map(Arrival::Callback));
+        }
+        true
     }
 
     /// Delivers the next callback that has arrived.
@@ -153,7 +185,10 @@ impl Client {
     pub fn next_callback(&mut self) -> Option<Callback> {
         loop {
             let delivered = match self.inbox.is_empty() {
-                true => self.decode()?.and_then(|callback| self.deliver(callback)),
+                true => {
+                    self.mirror.iter_mut().for_each(Mirror::caught_up);
+                    self.decode()?.and_then(|callback| self.deliver(callback))
+                }
                 false => self.take(0),
             };
             if delivered.is_some() {
@@ -188,6 +223,7 @@ impl Client {
                     self.take(earlier);
                     *from -= 1;
                 }
+                self.mirror.iter_mut().filter(|_| *from > 0).for_each(Mirror::overtake);
                 self.take(*from);
                 return Some(Ok(found));
             }
@@ -292,7 +328,7 @@ impl Client {
     #[inline]
     fn deliver(&mut self, callback: Callback) -> Option<Callback> {
         if let Callback::FederateResigned { .. } | Callback::ConnectionLost { .. } = callback {
-            self.mirror = None;
+            (self.mirror, self.resigned) = (None, None);
         }
         match &mut self.mirror {
             Some(mirror) => mirror.deliver(callback),
@@ -308,6 +344,10 @@ impl Client {
                 FromRti::Callback(Callback::ConnectionLost { reason }) => self.lose(reason),
                 FromRti::Callback(Callback::CallRefused { error }) => {
                     return Some(self.refused(error));
+                }
+                FromRti::Callback(Callback::FederateResigned { reason }) => {
+                    self.resigned = Some(reason.clone());
+                    return Some(Some(Callback::FederateResigned { reason }));
                 }
                 FromRti::Callback(callback) => return Some(Some(callback)),
                 FromRti::Control(control) => self.control(control),
@@ -377,7 +417,7 @@ impl Client {
     /// Callbacks from the federation that was left would mean nothing, or the wrong thing.
     fn change_membership(&mut self, mirror: Option<Mirror>) {
         use Callback::*;
-        (self.mirror, self.reporting) = (mirror, (false, false));
+        (self.mirror, self.resigned, self.reporting) = (mirror, None, (false, false));
         self.inbox.retain(|arrival| {
             matches!(
                 arrival.callback(),
@@ -422,11 +462,13 @@ impl Client {
 fn interruption(callback: &Callback) -> Option<Error> {
     let advice = "take this federate's callbacks and do its part, then wait again";
     Some(match callback {
-        Callback::FederateResigned { reason } => Error::FederateNotExecutionMember(format!(
-            "the RTI has resigned this federate: {reason}"
-        )),
+        Callback::FederateResigned { reason } => resigned(reason),
         Callback::InitiateFederateSave { .. } => Error::SaveInProgress(advice.into()),
         Callback::FederationRestoreBegun {} => Error::RestoreInProgress(advice.into()),
         _ => return None,
     })
+}
+
+fn resigned(reason: &str) -> Error {
+    Error::FederateNotExecutionMember(format!("the RTI has resigned this federate: {reason}"))
 }

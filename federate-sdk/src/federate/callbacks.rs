@@ -94,7 +94,10 @@ impl Federate {
     fn queued_callback(&mut self) -> Result<Option<Callback>> {
         self.check_outside_callback("taking a callback")?;
         match self.client.next_callback() {
-            None => self.client.check_connected().map(|()| None),
+            None => {
+                self.report_backlog(true);
+                self.client.check_connected().map(|()| None)
+            }
             queued => Ok(queued),
         }
     }

@@ -49,7 +49,8 @@ use crate::{
 /// time enabled.
 ///
 /// Every method can be cancelled without losing a callback or confusing the federate; a call that
-/// had already gone out still takes effect.
+/// had already gone out still takes effect. The exception is an evoke method whose handler is
+/// running: cancelling it cancels the handler.
 ///
 /// Dropping a federate resigns it with [`ResignAction::CancelThenDeleteThenDivest`] and waits for
 /// the RTI to confirm, unless that stalls for five seconds. During a panic it counts as lost instead.
@@ -188,7 +189,16 @@ impl Federate {
         self.acknowledge()?;
         self.link.outlet.send(Mode::Ask, &call, Urgency::Now)?;
         self.client.asked(call);
-        self.until_rti(deadline, Client::take_answer).await?
+        let answer = self.until_rti(deadline, Client::take_answer).await?;
+        self.report_backlog(false);
+        answer
+    }
+
+    /// A connection that has failed is for the next call to find.
+    fn report_backlog(&mut self, listening: bool) {
+        if let Some(call) = self.client.report_backlog(listening) {
+            let _ = self.tell(&call, Urgency::Now);
+        }
     }
 
     /// Makes a call that the mirror has accepted, without waiting for an answer.

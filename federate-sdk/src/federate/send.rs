@@ -236,6 +236,7 @@ impl Federate {
         if !self.client.may_send() {
             let credit = self.until(deadline, |client| client.may_send().then_some(())).await?;
             credit.ok_or_else(|| deadline.missed("a federate that has fallen behind to read"))?;
+            self.report_backlog(false);
         }
         self.client.mirror()
     }

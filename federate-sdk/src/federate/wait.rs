@@ -8,7 +8,7 @@ use std::time::Duration;
 use rti_protocol::{Callback::*, rules::Advance, *};
 
 use super::{Deadline, Federate};
-use crate::link::Urgency;
+use crate::{client::Client, link::Urgency};
 
 both!(
     impl Federate {
@@ -96,6 +96,9 @@ both!(
             let deadline = Deadline::after(timeout);
             self.catch_up(deadline).await?;
             self.client.mirror()?.check_running()?;
+            if let Some(failed) = self.client.mirror()?.await_point(label) {
+                return Ok(failed);
+            }
             if !self.client.mirror()?.has_achieved(label) {
                 let (label, tag, set) = (label.to_owned(), Tag::default(), HandleSet::default());
                 let register = FederationCall::RegisterFederationSynchronizationPoint {
@@ -117,7 +120,7 @@ both!(
                 _ => None,
             };
             let failed =
-                self.until(deadline, |client| client.pluck(&mut passed, synchronized)).await?;
+                self.listen(deadline, |client| client.pluck(&mut passed, synchronized)).await?;
             let failed = failed
                 .ok_or_else(|| deadline.missed(format!("everybody to achieve {label:?}")))??;
             self.client.discard(passed, |callback| match callback {
@@ -126,7 +129,7 @@ both!(
                 | AnnounceSynchronizationPoint { label: about, .. } => about == label,
                 _ => false,
             });
-            Ok(failed)
+            Ok(self.client.mirror()?.await_point(label).unwrap_or(failed))
         }
 
         /// Waits until all the federates with these names are members. `TimedOut` names those that
@@ -143,7 +146,7 @@ both!(
             self.ask_by(answered, FederationCall::WatchFederates { names }.into()).await?;
             let mut passed = 0;
             let present =
-                self.until(deadline, |client| match client.missing_federates().is_empty() {
+                self.listen(deadline, |client| match client.missing_federates().is_empty() {
                     true => Some(Ok(())),
                     false => client.pluck(&mut passed, |_| None),
                 });
@@ -186,12 +189,22 @@ impl Federate {
         })
     }
 
+    /// Waits for something that depends on other federates.
+    async fn listen<T>(
+        &mut self,
+        deadline: Deadline,
+        done: impl FnMut(&mut Client) -> Option<T>,
+    ) -> Result<Option<T>> {
+        self.report_backlog(true);
+        self.until(deadline, done).await
+    }
+
     async fn pluck<T>(
         &mut self,
         deadline: Deadline,
         wanted: impl Fn(&Callback) -> Option<T>,
     ) -> Result<Option<T>> {
         let mut passed = 0;
-        self.until(deadline, |client| client.pluck(&mut passed, &wanted)).await?.transpose()
+        self.listen(deadline, |client| client.pluck(&mut passed, &wanted)).await?.transpose()
     }
 }

@@ -9,6 +9,7 @@ use crate::{
     Federates,
     message::{Message, Part, View},
     outbox::Post,
+    time::BUDGET,
 };
 
 impl Federation {
@@ -45,7 +46,7 @@ impl Federation {
         }
         if !later.is_empty() {
             let message = Arc::new(message);
-            later.iter().for_each(|&federate| self.hold(federate, message.clone()));
+            later.iter().for_each(|&federate| self.time.hold(federate, message.clone()));
         }
     }
 
@@ -67,9 +68,22 @@ impl Federation {
         }
     }
 
-    pub(super) fn hold(&mut self, federate: FederateHandle, message: Arc<Message>) {
-        if self.time[federate].hold(message) {
-            self.time.unsettle();
+    /// Refuses a message that would go into a full queue.
+    #[inline]
+    pub(super) fn check_room(&mut self, message: &Message) -> Result<()> {
+        let would_hold = |this: &Self, federate| {
+            federate != message.sender
+                && this.time[federate].holds(message)
+                && (this.switches.delay_subscription_evaluation
+                    || this.view(federate, message, this.subject(message)).is_some())
+        };
+        match self.time.full().into_iter().find(|&federate| would_hold(self, federate)) {
+            None => Ok(()),
+            Some(federate) => Err(Error::RTIinternalError(format!(
+                "{:?} has reached the limit of {} MiB of held messages, and must advance before it is sent more",
+                self.members[federate].name,
+                BUDGET >> 20
+            ))),
         }
     }
 

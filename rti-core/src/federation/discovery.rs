@@ -159,7 +159,7 @@ impl Federation {
             self.objects.discover(federate, object, class);
             self.count_discovery(federate, object);
             if let Fate::Doomed(removal) = self.objects[object].fate() {
-                self.hold(federate, removal.clone());
+                self.time.hold(federate, removal.clone());
             }
         }
     }

@@ -77,6 +77,7 @@ impl Federation {
         };
         if values.handles().skip(1).all(|other| alike(route(first), other)) {
             if let Some(message) = message(values, tag, first) {
+                self.check_room(&message)?;
                 self.count_update(sender, object, [message.transportation]);
                 self.dispatch(message, out);
             }
@@ -91,6 +92,7 @@ impl Federation {
             }
             let whole = |part: &Vec<(_, _)>| message(part[..].into(), tag.clone(), part[0].0);
             let messages = Vec::from_iter(parts.values().filter_map(whole));
+            messages.iter().try_for_each(|message| self.check_room(message))?;
             let transportations = messages.iter().map(|message| message.transportation);
             self.count_update(sender, object, BTreeSet::from_iter(transportations));
             messages.into_iter().for_each(|message| self.dispatch(message, out));
@@ -123,6 +125,7 @@ impl Federation {
         let (content, regions) =
             (Content::Interaction { class, target, values }, regions.map(Into::into));
         let message = Message { content, tag, sender, transportation, regions, time, retraction };
+        self.check_room(&message)?;
         self.count_interaction(&message);
         let reaches_anybody = message.regions.as_ref().is_none_or(|regions| !regions.is_empty());
         self.dispatch(message, out);

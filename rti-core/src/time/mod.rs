@@ -7,14 +7,17 @@ mod bounds;
 mod queue;
 mod timeline;
 
+use std::{collections::BTreeSet, sync::Arc};
+
 use rti_protocol::{rules::Clock, *};
 use serde::{Deserialize, Serialize};
 
 pub use self::{
     bounds::Bounds,
+    queue::BUDGET,
     timeline::{Step, Timeline},
 };
-use crate::{ByFederate, Federates};
+use crate::{ByFederate, Federates, message::Message};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Timelines {
@@ -22,11 +25,14 @@ pub struct Timelines {
     all: ByFederate<Timeline>,
     /// Something has happened that may allow a step.
     unsettled: bool,
+    /// Those whose queue has been full. Some may have drained since.
+    #[serde(skip)]
+    filled: BTreeSet<FederateHandle>,
 }
 
 impl Timelines {
     pub fn new(time_type: TimeType) -> Self {
-        Self { time_type, all: ByFederate::default(), unsettled: false }
+        Self { time_type, all: ByFederate::default(), unsettled: false, filled: BTreeSet::new() }
     }
 
     pub fn time_type(&self) -> TimeType {
@@ -75,6 +81,24 @@ impl Timelines {
         }
         self.unsettle();
         Ok(())
+    }
+
+    pub fn hold(&mut self, federate: FederateHandle, message: Arc<Message>) {
+        let timeline = &mut self.all[&federate];
+        self.unsettled |= timeline.hold(message);
+        if timeline.queue.is_full() {
+            self.filled.insert(federate);
+        }
+    }
+
+    /// The members whose queue is full.
+    #[inline]
+    pub fn full(&mut self) -> Vec<FederateHandle> {
+        if self.filled.is_empty() {
+            return Vec::new();
+        }
+        self.filled.retain(|federate| self.all.get(federate).is_some_and(|it| it.queue.is_full()));
+        self.filled.iter().copied().collect()
     }
 
     /// Notes that `receivers` have got a message that its sender may still take back.

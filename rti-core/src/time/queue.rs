@@ -10,12 +10,17 @@ use serde::{Deserialize, Serialize};
 
 use crate::message::Message;
 
+/// From this many bytes, nothing more may be sent into a queue. Only an advance drains it, and that
+/// may be waiting for the sender, so the sender cannot be made to wait instead.
+pub const BUDGET: usize = 512 << 20;
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Queue {
     timestamp_order: BTreeMap<Place, Arc<Message>>,
     receive_order: VecDeque<Arc<Message>>,
     /// Some of `receive_order` may have been sent in timestamp order, as happens during a save.
     demoted: bool,
+    bytes: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -30,6 +35,7 @@ impl Queue {
     /// Adds a message that will be received in timestamp order if it was sent so and the receiver
     /// is `constrained`. Returns true if it is the new earliest of those.
     pub fn hold(&mut self, held: Arc<Message>, constrained: bool) -> bool {
+        self.bytes += held.size();
         let Some(message) = held.retraction.filter(|_| constrained) else {
             self.demoted |= held.retraction.is_some();
             self.receive_order.push_back(held);
@@ -37,16 +43,23 @@ impl Queue {
         };
         let earliest = message.time < self.earliest();
         let place = Place { time: message.time, removal: held.removed_object().is_some(), message };
-        self.timestamp_order.insert(place, held);
+        let replaced = self.timestamp_order.insert(place, held);
+        self.taken(replaced);
         earliest
     }
 
     pub fn retract(&mut self, message: MessageRetractionHandle) {
         for removal in [false, true] {
-            self.timestamp_order.remove(&Place { time: message.time, removal, message });
+            let held = self.timestamp_order.remove(&Place { time: message.time, removal, message });
+            self.taken(held);
         }
         if self.demoted {
-            self.receive_order.retain(|held| held.retraction != Some(message));
+            while let Some(index) =
+                self.receive_order.iter().position(|held| held.retraction == Some(message))
+            {
+                let held = self.receive_order.remove(index);
+                self.taken(held);
+            }
         }
     }
 
@@ -57,12 +70,22 @@ impl Queue {
 
     pub fn pop_through(&mut self, time: Tick) -> Option<Arc<Message>> {
         let first = self.timestamp_order.first_entry()?;
-        (first.key().time <= time).then(|| first.remove())
+        let held = (first.key().time <= time).then(|| first.remove());
+        self.taken(held)
     }
 
     pub fn pop_receive_order(&mut self) -> Option<Arc<Message>> {
         self.demoted &= !self.receive_order.is_empty();
-        self.receive_order.pop_front()
+        let held = self.receive_order.pop_front();
+        self.taken(held)
+    }
+
+    fn taken(&mut self, held: Option<Arc<Message>>) -> Option<Arc<Message>> {
+        held.inspect(|held| self.bytes -= held.size())
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.bytes >= BUDGET
     }
 
     /// How many will be received in timestamp order.

@@ -9,7 +9,7 @@ use std::{
 };
 
 use rti_protocol::{
-    FederateHandle,
+    Call, FederateHandle,
     wire::{Mode, WireError},
 };
 
@@ -66,15 +66,20 @@ impl Seat {
                 }
             }
         };
-        let admitted = match request.mode {
-            Mode::Tell => self.withheld < WINDOW,
-            Mode::Ask => self.connection.output.len() < OVERFULL,
-        };
-        if !admitted {
+        if !self.admits(&request) {
             self.parked = Some(request);
             return Poll::Pending;
         }
         Poll::Ready(Ok(Some(request)))
+    }
+
+    #[inline]
+    fn admits(&self, request: &Request) -> bool {
+        match request.mode {
+            // The SDK sends calls of this group whether or not it has credit.
+            Mode::Tell => self.withheld < WINDOW || matches!(request.call, Call::Federation(_)),
+            Mode::Ask => self.connection.output.len() < OVERFULL,
+        }
     }
 
     /// Writes what the stream takes. Returns true if that changes whether the member is congested.
@@ -82,9 +87,11 @@ impl Seat {
         self.dirty = false;
         let _ = self.connection.poll_write(&mut Context::from_waker(&self.waker));
         let limit = if self.congested { CONGESTED / 2 } else { CONGESTED };
-        let changed = self.congested != (self.connection.output.len() > limit);
+        // One that is held up itself cannot catch up, and holding up others could close a circle.
+        let behind = self.connection.behind && self.stalled_by.is_empty();
+        let changed = self.congested != (behind || self.connection.output.len() > limit);
         self.congested ^= changed;
-        if changed && self.parked.is_some() {
+        if self.parked.as_ref().is_some_and(|request| self.admits(request)) {
             self.waker.wake_by_ref();
         }
         changed

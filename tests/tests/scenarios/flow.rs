@@ -242,3 +242,56 @@ fn a_burst_of_registrations_reaches_a_subscriber_that_starts_late() {
         Ok(())
     });
 }
+
+#[apply(scenario)]
+fn a_reader_that_makes_calls_but_takes_no_callbacks_still_slows_its_sender(rti: &Rti) {
+    let mut reader = chatting(rti).member("reader")?;
+    let series = Series::new(reader.membership(), "Note", SIZE)?;
+    block_on(async {
+        let mut sender = async_member(rti, "sender").await?;
+        let mut sent = 0;
+        while series.send_one(&mut sender, sent).now_or_never().transpose()?.is_some() {
+            sent += 1;
+            assert!(sent < FLOOD, "the sender was never slowed");
+            sender.flush().await?;
+            // Its answer lies behind all that was sent, so the reader's socket is emptied.
+            reader.flush()?;
+        }
+        let reading = thread::spawn(move || hears_series(&mut reader, sent + 200));
+        for n in sent..sent + 200 {
+            series.send_one(&mut sender, n).await?;
+        }
+        reading.join().unwrap();
+        Outcome::Ok(())
+    })?;
+}
+
+#[apply(scenario)]
+fn a_full_queue_of_held_messages_refuses_more_until_it_drains(rti: &Rti) {
+    let [mut a, mut b] = rti.federation().exchanging(["Ping"]).timed(1).join(["a", "b"])?;
+    let (ping, bulk) = (a.get_interaction_class_handle("Ping")?, vec![0; 64 << 20]);
+    let mut held = Vec::new();
+    for _ in 0..8 {
+        held.extend(a.send_interaction_with_time(ping, ParameterValues::default(), &bulk, 9)?);
+    }
+    a.flush()?;
+    a.send_interaction_with_time(ping, ParameterValues::default(), "", 5)?;
+    let cause = a.flush().fails_with(Error::RTIinternalError);
+    assert!(cause.contains(r#""b" has reached the limit of 512 MiB"#), "{cause}");
+
+    held.into_iter().try_for_each(|message| a.retract(message))?;
+    a.send_at(6, "Ping")?;
+    a.time_advance_request(10)?;
+    b.time_advance_request(10)?;
+    b.hears([interaction("Ping").at(6), grant(10)]);
+}
+
+#[apply(scenario)]
+fn an_evicted_federate_that_only_sends_is_stopped(rti: &Rti) {
+    let mut sender = chatting(rti).member("sender")?;
+    let series = Series::new(sender.membership(), "Note", SIZE)?;
+    rti.evict("sender", "too loud")?;
+    let cause = series.send(&mut sender, FLOOD).fails_with(Error::FederateNotExecutionMember);
+    assert!(cause.contains("too loud"), "{cause}");
+    assert!(matches!(sender.next_callback()?, Callback::FederateResigned { .. }));
+}

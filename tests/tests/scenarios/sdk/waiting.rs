@@ -152,3 +152,14 @@ fn a_cancelled_join_still_makes_a_member_that_resigns_when_dropped(rti: &Rti) {
     })?;
     b.get_federate_handle("a").fails_with(NameNotFound);
 }
+
+#[apply(scenario)]
+fn a_synchronization_whose_callback_was_taken_meanwhile_is_not_begun_again(rti: &Rti) {
+    let [mut a, mut b] = rti.federation().join(["a", "b"])?;
+    a.synchronize("go", Duration::ZERO).fails_with(Error::TimedOut);
+    b.synchronize("go", Duration::MAX)?;
+    a.flush()?;
+    assert!(matches!(a.pending_callbacks()?.pop(), Some(Callback::FederationSynchronized { .. })));
+    assert!(a.synchronize("go", Duration::ZERO)?.is_empty());
+    b.hears_nothing();
+}

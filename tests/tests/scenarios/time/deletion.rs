@@ -159,3 +159,20 @@ fn a_flushed_removal_still_lingers_if_it_is_taken_after_the_next_request(rti: &R
         grant(10),
     ]);
 }
+
+#[apply(scenario)]
+fn a_retraction_that_a_waiting_method_has_passed_over_still_saves_the_object(rti: &Rti) {
+    let (mut owner, mut watcher, vehicle) = owner_and_watcher(rti)?;
+    let deletion = owner.delete_object_instance_with_time(vehicle, "", 10)?.unwrap();
+    owner.flush()?;
+    watcher.flush_queue_request(20)?;
+    watcher.hears([removal(vehicle).at(10), flush_grant(1, 10)]);
+    owner.retract(deletion)?;
+    owner.update_at(15, vehicle, [("Position", "p")])?;
+    owner.time_advance_request(20)?;
+    watcher.advance_to(20, PATIENCE)?;
+    watcher.hears([
+        exactly(Callback::RequestRetraction { message: deletion }),
+        reflection(vehicle, [("Position", "p")]).at(15),
+    ]);
+}
