@@ -163,3 +163,18 @@ fn a_synchronization_whose_callback_was_taken_meanwhile_is_not_begun_again(rti: 
     assert!(a.synchronize("go", Duration::ZERO)?.is_empty());
     b.hears_nothing();
 }
+
+#[apply(scenario)]
+fn a_federate_that_is_far_behind_does_not_hold_up_those_it_waits_for(rti: &Rti) {
+    let [mut a, mut b] = rti.federation().exchanging(["Ping"]).join(["a", "b"])?;
+    let (ping, bulk) = (a.get_interaction_class_handle("Ping")?, vec![0; 9 << 20]);
+    let send = |a: &mut Actor| a.send_interaction(ping, ParameterValues::default(), &bulk);
+    send(&mut a)?;
+    a.flush()?;
+    b.flush()?;
+    std::thread::scope(|scope| {
+        scope.spawn(|| b.synchronize("sent", PATIENCE).unwrap());
+        send(&mut a).and_then(|()| send(&mut a)).and_then(|()| a.synchronize("sent", PATIENCE))
+    })?;
+    b.hears([interaction("Ping"), interaction("Ping"), interaction("Ping")]);
+}
