@@ -82,6 +82,13 @@ impl Message {
         }
     }
 
+    pub fn first_attribute(&self) -> Option<AttributeHandle> {
+        match &self.content {
+            Content::Update { values, .. } => values.handles().next(),
+            _ => None,
+        }
+    }
+
     #[inline]
     pub fn callback(&self, fdd: &Fdd, view: &View, received_order: OrderType) -> Callback {
         let Self { transportation, retraction, .. } = *self;

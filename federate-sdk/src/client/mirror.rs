@@ -168,7 +168,10 @@ impl Mirror {
                 let owned = self.publications.check_object_class(fdd, *class, []).cloned();
                 self.objects.insert(object, *class, name.as_deref(), owned.unwrap_or_default());
             }
-            (&Call::Object(LocalDeleteObjectInstance { object }), _) => self.objects.remove(object),
+            (&Call::Object(LocalDeleteObjectInstance { object }), _) => {
+                self.lingering.forgotten(object);
+                self.objects.remove(object);
+            }
             (&Call::Object(ChangeAttributeOrderType { object, ref attributes, order }), _) => {
                 self.objects.change(object, |it| {
                     it.owned = it.owned.changed(attributes, |manner| manner.order = order)

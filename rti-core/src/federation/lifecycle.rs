@@ -118,6 +118,7 @@ impl Federation {
                 found.name(object)
             )));
         }
+        self.time[federate].lingering.forgotten(object);
         self.forget(federate, object);
         self.review(object, Some(federate), out);
         Ok(())

@@ -27,8 +27,9 @@ impl Federation {
             _ => {
                 self.time.apply(federate, call)?;
                 self.count_time(federate);
-                self.release_due(federate, out);
+                // In this order, so that no message is about an object that is gone.
                 self.expire(federate, out);
+                self.release_due(federate, out);
             }
         }
         Ok(Reply::Done(()))

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use rti_protocol::{MessageRetractionHandle, Tick};
+use rti_protocol::{AttributeHandle, MessageRetractionHandle, Tick};
 use serde::{Deserialize, Serialize};
 
 use crate::message::Message;
@@ -29,6 +29,8 @@ struct Place {
     /// Removals come last at their time, or they would cut off updates that bear the same one.
     removal: bool,
     message: MessageRetractionHandle,
+    /// The parts of a split update share their handle, and differ in their first attribute.
+    part: Option<AttributeHandle>,
 }
 
 impl Queue {
@@ -42,7 +44,8 @@ impl Queue {
             return false;
         };
         let earliest = message.time < self.earliest();
-        let place = Place { time: message.time, removal: held.removed_object().is_some(), message };
+        let (removal, part) = (held.removed_object().is_some(), held.first_attribute());
+        let place = Place { time: message.time, removal, message, part };
         let replaced = self.timestamp_order.insert(place, held);
         self.taken(replaced);
         earliest
@@ -50,8 +53,10 @@ impl Queue {
 
     pub fn retract(&mut self, message: MessageRetractionHandle) {
         for removal in [false, true] {
-            let held = self.timestamp_order.remove(&Place { time: message.time, removal, message });
-            self.taken(held);
+            let place = |part| Place { time: message.time, removal, message, part };
+            let parts = place(None)..=place(Some(AttributeHandle(u32::MAX)));
+            let parts = self.timestamp_order.extract_if(parts, |_, _| true);
+            self.bytes -= parts.map(|(_, held)| held.size()).sum::<usize>();
         }
         if self.demoted {
             while let Some(index) =

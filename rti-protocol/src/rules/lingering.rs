@@ -26,6 +26,11 @@ impl Lingering {
         self.flushed.insert(deletion, object);
     }
 
+    /// The federate has deleted `object` locally. If it discovers it again, a new removal follows.
+    pub fn forgotten(&mut self, object: ObjectInstanceHandle) {
+        self.flushed.retain(|_, lingering| *lingering != object);
+    }
+
     /// `message` has been retracted. If it was a deletion, its object stays.
     pub fn retracted(&mut self, message: MessageRetractionHandle) -> Option<ObjectInstanceHandle> {
         self.sent.remove(&message).or_else(|| self.flushed.remove(&message))

@@ -2,6 +2,7 @@
 
 mod advisories;
 mod coverage;
+mod crossings;
 mod declarations;
 mod departures;
 mod deployment;

@@ -1,0 +1,36 @@
+//! Services that meet each other, and calls that cross callbacks, in ways the simulator has found.
+
+use crate::prelude::*;
+
+#[apply(scenario)]
+fn every_part_of_a_split_update_waits_in_the_queue_and_is_retracted(rti: &Rti) {
+    let [mut owner, mut watcher] = rti.federation().timed(1).join(["owner", "watcher"])?;
+    let vehicle = watched_vehicle(&mut owner, &mut watcher)?;
+    let (_, glint) = owner.attributes(VEHICLE, ["Glint"])?;
+    owner.change_attribute_order_type(vehicle, glint, TimeStamp)?;
+    owner.update_at(5, vehicle, [("Position", "p"), ("Glint", "g")])?;
+    let mistake = owner.update_at(6, vehicle, [("Position", "q"), ("Glint", "h")])?;
+    owner.retract(mistake.expect("it goes in timestamp order"))?;
+
+    owner.time_advance_request(10)?;
+    watcher.time_advance_request(10)?;
+    watcher.hears([
+        reflection(vehicle, [("Glint", "g")]).at(5),
+        reflection(vehicle, [("Position", "p")]).at(5),
+        grant(10),
+    ]);
+}
+
+#[apply(scenario)]
+fn an_object_rediscovered_after_its_flushed_removal_is_removed_again(rti: &Rti) {
+    let [mut owner, mut watcher] = rti.federation().timed(1).join(["owner", "watcher"])?;
+    let vehicle = watched_vehicle(&mut owner, &mut watcher)?;
+    owner.delete_at(10, vehicle)?;
+    watcher.flush_queue_request(0)?;
+    watcher.hears([removal(vehicle).at(10), flush_grant(0, 0)]);
+    watcher.local_delete_object_instance(vehicle)?;
+    watcher.hears([discovery(vehicle, VEHICLE)]);
+
+    watcher.disable_time_constrained()?;
+    assert!(matches!(watcher.heard()[..], [RemoveObjectInstance { .. }]));
+}
