@@ -144,7 +144,9 @@ impl Federation {
             let timeline = &mut self.time[federate];
             match message.retraction {
                 Some(deletion)
-                    if order == OrderType::TimeStamp && timeline.clock().is_flushing() =>
+                    if order == OrderType::TimeStamp
+                        && timeline.clock().is_flushing()
+                        && deletion.time > timeline.clock().time() =>
                 {
                     timeline.lingering.flushed(deletion, object);
                 }

@@ -126,10 +126,10 @@ impl Federation {
         object: &Object,
     ) -> bool {
         let exists_for_it = |deletion: MessageRetractionHandle| {
-            let clock = self.time[federate].clock();
+            let timeline = &self.time[federate];
             federate != deletion.sender
-                && clock.is_constrained()
-                && clock.time() < deletion.time
+                && timeline.clock().is_constrained()
+                && timeline.admits(deletion.time, self.time.bounds().galt(federate))
                 && object.owned_by(federate).is_empty()
         };
         let mut in_scope = false;

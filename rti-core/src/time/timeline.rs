@@ -152,6 +152,18 @@ impl Timeline {
 
     pub fn woken_at(&mut self, time: Tick) {
         self.woken_at = Some(time);
+        // Whoever begins to regulate later must not send below what has been delivered.
+        self.open_from = self.open_from.max(time.next());
+    }
+
+    /// Whether a message at `time`, sent long ago, can still join the queue. It must not follow later
+    /// ones, nor wake the federate below what the others have been promised.
+    pub fn admits(&self, time: Tick, galt: Option<Tick>) -> bool {
+        let promised =
+            self.clock.advance().filter(|_| self.waits_for_message() && self.clock.is_regulating());
+        time > self.woken_at.unwrap_or(self.clock.time())
+            && promised
+                .is_none_or(|advance| time >= self.target(advance).min(galt.unwrap_or(Tick::NEVER)))
     }
 
     /// Whether a message could end the open request early.

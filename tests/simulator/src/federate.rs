@@ -105,8 +105,9 @@ impl Federate {
     /// Gives a registration with a name its serial.
     pub fn number(&mut self, call: &mut Call) {
         if let Call::Object(ObjectCall::RegisterObjectInstance { name: Some(_), serial, .. }) = call
+            && let Ok(next) = self.client.mirror().and_then(Mirror::next_object)
         {
-            *serial = self.client.mirror().and_then(Mirror::next_object).unwrap();
+            *serial = next;
         }
     }
 

@@ -34,3 +34,38 @@ fn an_object_rediscovered_after_its_flushed_removal_is_removed_again(rti: &Rti) 
     watcher.disable_time_constrained()?;
     assert!(matches!(watcher.heard()[..], [RemoveObjectInstance { .. }]));
 }
+
+#[apply(scenario)]
+fn a_new_regulator_starts_beyond_what_a_timed_save_has_delivered(rti: &Rti) {
+    let [mut sender, mut receiver, mut late] =
+        rti.federation().exchanging(["Ping"]).join(["sender", "receiver", "late"])?;
+    sender.become_regulating(1, PATIENCE)?;
+    receiver.become_constrained(PATIENCE)?;
+    late.become_constrained(PATIENCE)?;
+    sender.send_at(5, "Ping")?;
+    sender.request_federation_save_with_time("noon", 5)?;
+    sender.advance_to(5, PATIENCE)?;
+    receiver.time_advance_request(20)?;
+    assert!(matches!(
+        receiver.heard()[..],
+        [ReceiveInteraction { .. }, InitiateFederateSave { .. }]
+    ));
+
+    assert_eq!(late.become_regulating(1, PATIENCE)?, 5);
+}
+
+#[apply(scenario)]
+fn a_late_discovery_does_not_wake_a_federate_below_its_promise(rti: &Rti) {
+    let [mut owner, mut late, mut ahead] =
+        rti.federation().timed(1).join(["owner", "late", "ahead"])?;
+    owner.publish(VEHICLE, ["Position"])?;
+    let vehicle = owner.register(VEHICLE)?;
+    owner.delete_at(5, vehicle)?;
+    owner.time_advance_request(30)?;
+    late.next_message_request(40)?;
+    ahead.time_advance_request(20)?;
+    ahead.hears([grant(20)]);
+
+    late.subscribe(VEHICLE, ["Position"])?;
+    late.hears_nothing();
+}

@@ -41,6 +41,8 @@ pub struct Mailbox {
     latest: BTreeMap<FederateHandle, u64>,
     received: BTreeSet<MessageRetractionHandle>,
     retracted: BTreeSet<MessageRetractionHandle>,
+    /// The objects that somebody has deleted, for whatever time.
+    deleted: BTreeSet<ObjectInstanceHandle>,
     /// The retractions that the federate must hear of.
     to_retract: BTreeSet<MessageRetractionHandle>,
 }
@@ -57,6 +59,11 @@ struct Held {
 impl Item {
     /// The form in which the federate would get this now.
     fn form(&self, view: &View) -> Option<Content> {
+        self.form_if(view, true)
+    }
+
+    /// A deletion ends ownership ahead of its removal, so the federate may not be `still_owning`.
+    fn form_if(&self, view: &View, still_owning: bool) -> Option<Content> {
         let model = &view.model;
         match self.content {
             Content::Attribute(object, attribute) => {
@@ -71,7 +78,9 @@ impl Item {
                 let known = view.objects.get(&object)?;
                 let wanted = |&class: &InteractionClassHandle| {
                     let universal = view.declared.directed.get(&(known.class, class));
-                    universal.is_some_and(|&universal| universal || !known.owned.is_empty())
+                    universal.is_some_and(|&universal| {
+                        universal || (still_owning && !known.owned.is_empty())
+                    })
                 };
                 model
                     .interaction_lineage(class)
@@ -171,6 +180,10 @@ fn number(tag: &Tag) -> u64 {
 }
 
 impl Mailbox {
+    pub fn note_deletion(&mut self, object: ObjectInstanceHandle) {
+        self.deleted.insert(object);
+    }
+
     pub fn retract(&mut self, message: MessageRetractionHandle) {
         self.retracted.insert(message);
         self.to_retract.extend(self.received.take(&message));
@@ -228,7 +241,14 @@ impl Mailbox {
 
     fn arrive(&mut self, view: &View, form: Content, tag: &Tag, delivery: &Delivery) {
         let (federate, number) = (view.handle, number(tag));
-        let fits = |held: &Held| held.item.number == number && held.item.form(view) == Some(form);
+        let fits = |Held { item, .. }: &Held| {
+            item.number == number
+                && item
+                    .form_if(view, !self.is_deleted(item))
+                    .into_iter()
+                    .chain(item.form(view))
+                    .any(|it| it == form)
+        };
         let Some(index) = self.held.iter().position(fits) else {
             panic!("{federate} gets {form:?} of message {number}: unwanted, twice or late")
         };
@@ -251,6 +271,10 @@ impl Mailbox {
             }
             None => {}
         }
+    }
+
+    fn is_deleted(&self, item: &Item) -> bool {
+        matches!(item.content, Content::Directed(object, _) if self.deleted.contains(&object))
     }
 
     /// The federate owes nothing to an earlier acquaintance with the object.
@@ -277,15 +301,8 @@ impl Mailbox {
 
     /// It is too late for the items that are `due`.
     fn close(&mut self, view: &View, due: impl Fn(&Held) -> bool) {
-        for Held { item, owed, .. } in self.held.extract_if(.., |held| due(held)) {
-            // A deletion ends ownership, which a directed interaction may need, ahead of the removal.
-            let needs_owning = |object, class| {
-                view.declared.directed.get(&(view.objects[&object].class, class)) == Some(&false)
-            };
-            let lost = owed
-                && item.form(view).is_some_and(
-                    |form| !matches!(form, Content::Directed(object, class) if needs_owning(object, class)),
-                );
+        for Held { item, owed, .. } in Vec::from_iter(self.held.extract_if(.., |held| due(held))) {
+            let lost = owed && item.form_if(view, !self.is_deleted(&item)).is_some();
             assert!(!lost, "{} never got {item:?}", view.handle);
         }
     }

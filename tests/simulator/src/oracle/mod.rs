@@ -48,7 +48,11 @@ impl Ledger {
     }
 
     pub fn joined(&mut self, view: View, name: String, federate_type: String) {
-        let (mailbox, receipts) = Default::default();
+        let (mut mailbox, receipts) = (Mailbox::default(), Receipts::default());
+        self.objects
+            .keys()
+            .filter(|&&it| !self.is_live(it))
+            .for_each(|&it| mailbox.note_deletion(it));
         self.members.insert(view.handle, Member { view, name, federate_type, mailbox, receipts });
     }
 
@@ -64,6 +68,7 @@ impl Ledger {
                     && self.members.values().all(|other| !other.view.owns(handle, PRIVILEGE));
                 if perhaps || view.owns(handle, PRIVILEGE) {
                     object.deletions.push(None);
+                    self.members.values_mut().for_each(|it| it.mailbox.note_deletion(handle));
                 }
             }
         }

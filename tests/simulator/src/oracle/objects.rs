@@ -33,6 +33,7 @@ impl Ledger {
             }
             (&ObjectCall::DeleteObjectInstance { object, .. }, &Reply::Retraction(deletion)) => {
                 self.objects.entry(object).and_modify(|object| object.deletions.push(deletion));
+                self.members.values_mut().for_each(|it| it.mailbox.note_deletion(object));
             }
             _ => {}
         }
