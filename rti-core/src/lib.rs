@@ -47,7 +47,7 @@ pub use snapshot::Saved;
 
 /// A map with quick look-ups that iterates in order of insertion, so that output never depends on
 /// hashing.
-type ByFederate<T> = indexmap::IndexMap<rti_protocol::FederateHandle, T, rustc_hash::FxBuildHasher>;
+type ByFederate<T> = rti_protocol::rules::Table<rti_protocol::FederateHandle, T>;
 
 /// A list of federates that is usually short enough for the stack.
 type Federates = smallvec::SmallVec<[rti_protocol::FederateHandle; 16]>;

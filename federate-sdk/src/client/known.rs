@@ -3,14 +3,13 @@
 use std::{collections::HashMap, sync::Arc};
 
 use rti_protocol::{
-    rules::{KnownObject, Owned},
+    rules::{KnownObject, Owned, Table},
     *,
 };
-use rustc_hash::FxHashMap;
 
 #[derive(Debug, Default)]
 pub struct KnownObjects {
-    all: FxHashMap<ObjectInstanceHandle, Known>,
+    all: Table<ObjectInstanceHandle, Known>,
     /// Only names that federates chose. A generated name spells out its handle.
     by_name: HashMap<Arc<str>, ObjectInstanceHandle>,
 }
@@ -39,7 +38,7 @@ impl KnownObjects {
 
     pub fn remove(&mut self, object: ObjectInstanceHandle) {
         // A newer object may have taken the name while this one's removal was held back.
-        if let Some(name) = self.all.remove(&object).and_then(|known| known.name)
+        if let Some(name) = self.all.swap_remove(&object).and_then(|known| known.name)
             && self.by_name.get(&name) == Some(&object)
         {
             self.by_name.remove(&name);

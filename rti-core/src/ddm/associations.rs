@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rti_protocol::*;
-use rustc_hash::FxHashMap;
+use rti_protocol::{rules::Table, *};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -14,8 +13,8 @@ type Key = (ObjectInstanceHandle, RegionHandle);
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Associations {
     /// Sorted by region.
-    by_object: FxHashMap<ObjectInstanceHandle, SmallVec<[Association; 1]>>,
-    by_region: FxHashMap<RegionHandle, BTreeSet<ObjectInstanceHandle>>,
+    by_object: Table<ObjectInstanceHandle, SmallVec<[Association; 1]>>,
+    by_region: Table<RegionHandle, BTreeSet<ObjectInstanceHandle>>,
     /// By registered class.
     #[serde(skip)]
     index: BTreeMap<ObjectClassHandle, Index<Key>>,
@@ -23,6 +22,9 @@ pub struct Associations {
     /// needed only when a subscription region moves, so it is brought up to date only then.
     #[serde(skip)]
     unindexed: BTreeMap<Key, Option<Extent>>,
+    /// Objects come in runs with the same attributes, and can share one set.
+    #[serde(skip)]
+    latest: AttributeHandleSet,
 }
 
 /// One region's use for one object. It counts for those of its attributes that the region's creator
@@ -59,7 +61,10 @@ impl Associations {
             Err(place) => {
                 self.by_region.entry(new.region).or_default().insert(object);
                 self.unindexed.insert((object, new.region), None);
-                all.insert(place, new);
+                if self.latest != new.attributes {
+                    self.latest = new.attributes;
+                }
+                all.insert(place, Association { attributes: self.latest.clone(), ..new });
             }
         }
     }
@@ -92,12 +97,12 @@ impl Associations {
                 .get_mut(&region)
                 .is_some_and(|users| users.remove(&object) && users.is_empty())
             {
-                self.by_region.remove(&region);
+                self.by_region.swap_remove(&region);
             }
             false
         });
         if all.is_empty() {
-            self.by_object.remove(&object);
+            self.by_object.swap_remove(&object);
         }
     }
 
@@ -151,7 +156,7 @@ impl Associations {
 }
 
 fn find(
-    by_object: &mut FxHashMap<ObjectInstanceHandle, SmallVec<[Association; 1]>>,
+    by_object: &mut Table<ObjectInstanceHandle, SmallVec<[Association; 1]>>,
     (object, region): Key,
 ) -> Option<&mut Association> {
     let all = by_object.get_mut(&object)?;

@@ -3,8 +3,9 @@
 //! Regions with the same dimensions share an R*-tree over the three widest of them. The index only
 //! narrows the search: callers test what it finds against all dimensions, so matching is exact.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
+use parking_lot::Mutex;
 use rstar::{AABB, RTree, RTreeObject};
 use rti_protocol::{DimensionHandle, Extent, Fdd};
 use rustc_hash::FxHashMap;
@@ -14,6 +15,8 @@ const AXES: usize = 3;
 #[derive(Clone, Debug)]
 pub struct Index<T> {
     trees: Vec<Tree<T>>,
+    /// The last search and what it found. A move and the update after it ask the same several times.
+    last: Arc<Mutex<(Extent, Vec<T>)>>,
 }
 
 #[derive(Clone, Debug)]
@@ -57,6 +60,7 @@ impl<T> Tree<T> {
 
 impl<T: Copy + Ord> Index<T> {
     pub fn insert(&mut self, fdd: &Fdd, extent: &Extent, item: T) {
+        self.last = Arc::default();
         let position = self.trees.iter().position(|tree| tree.holds(extent)).unwrap_or_else(|| {
             let dimensions: Vec<_> = extent.ranges().iter().map(|range| range.0).collect();
             let mut widest_last = dimensions.clone();
@@ -80,6 +84,7 @@ impl<T: Copy + Ord> Index<T> {
     }
 
     pub fn remove(&mut self, extent: &Extent, item: T) {
+        self.last = Arc::default();
         let Some(tree) = self.trees.iter_mut().find(|tree| tree.holds(extent)) else { return };
         let cell = tree.cell(extent);
         if tree.items.get_mut(&cell).is_some_and(|items| items.remove(&item) && items.is_empty()) {
@@ -89,21 +94,28 @@ impl<T: Copy + Ord> Index<T> {
     }
 
     /// Visits every item that overlaps `extent`, and possibly others, in no particular order.
-    pub fn near(&self, extent: &Extent, mut visit: impl FnMut(T)) {
-        for tree in &self.trees {
-            if tree.dimensions.iter().any(|&dimension| extent.get(dimension).is_some()) {
+    /// `visit` must not search this index.
+    pub fn near(&self, extent: &Extent, visit: impl FnMut(T)) {
+        let (asked, found) = &mut *self.last.lock();
+        if asked != extent {
+            asked.clone_from(extent);
+            found.clear();
+            let shares =
+                |tree: &&Tree<T>| tree.dimensions.iter().any(|&it| extent.get(it).is_some());
+            for tree in self.trees.iter().filter(shares) {
                 for cell in
                     tree.cells.locate_in_envelope_intersecting(&tree.cell(extent).envelope())
                 {
-                    tree.items[cell].iter().copied().for_each(&mut visit);
+                    found.extend(&tree.items[cell]);
                 }
             }
         }
+        found.iter().copied().for_each(visit);
     }
 }
 
 impl<T> Default for Index<T> {
     fn default() -> Self {
-        Self { trees: Vec::new() }
+        Self { trees: Vec::new(), last: Arc::default() }
     }
 }

@@ -3,12 +3,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use indexmap::IndexMap;
 use rti_protocol::{
-    rules::{KnownObject, Pause, Standing},
+    rules::{KnownObject, Pause, Standing, Table},
     *,
 };
-use rustc_hash::FxBuildHasher;
 
 use super::Federation;
 use crate::{
@@ -221,7 +219,7 @@ impl Federation {
             };
         }
         let (declared, timeline) = (&self.declarations[federate], &self.time[federate]);
-        let mut by_owned = IndexMap::<_, Vec<_>, FxBuildHasher>::default();
+        let mut by_owned = Table::<_, Vec<_>>::default();
         for object in objects {
             let Ok((found, class)) = self.objects.known(federate, object) else { continue };
             let deletion = found.deletion().filter(|deletion| deletion.sender == federate);

@@ -10,8 +10,10 @@ use std::{
     sync::Arc,
 };
 
-use rti_protocol::{rules::Owned, *};
-use rustc_hash::FxHashMap;
+use rti_protocol::{
+    rules::{Owned, Table},
+    *,
+};
 use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
@@ -20,7 +22,7 @@ use crate::{ByFederate, message::Message, names::Names};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Objects {
     #[serde(with = "stored")]
-    all: FxHashMap<ObjectInstanceHandle, Object>,
+    all: Table<ObjectInstanceHandle, Object>,
     by_class: BTreeMap<ObjectClassHandle, BTreeSet<ObjectInstanceHandle>>,
     by_federate: ByFederate<Acquaintance>,
     /// Objects with a timestamped deletion, in the order of those deletions.
@@ -299,7 +301,7 @@ impl Objects {
         object.owners.clear();
         if object.knowers.is_empty() {
             self.by_class.entry(object.class).or_default().remove(&handle);
-            self.all.remove(&handle);
+            self.all.swap_remove(&handle);
         }
     }
 

@@ -3,14 +3,12 @@
 
 use std::borrow::Cow;
 
-use indexmap::IndexMap;
-use rti_protocol::ObjectInstanceHandle;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rti_protocol::{ObjectInstanceHandle, rules::Table};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Object, Owner};
 
-type All = FxHashMap<ObjectInstanceHandle, Object>;
+type All = Table<ObjectInstanceHandle, Object>;
 
 #[derive(Serialize, Deserialize)]
 struct Stored<'a> {
@@ -20,7 +18,7 @@ struct Stored<'a> {
 }
 
 pub fn serialize<S: Serializer>(all: &All, serializer: S) -> Result<S::Ok, S::Error> {
-    let mut owners = IndexMap::<_, Vec<_>, FxBuildHasher>::default();
+    let mut owners = Table::<_, Vec<_>>::default();
     for (&handle, object) in all {
         for owner in &object.owners {
             owners.entry(Cow::Borrowed(owner)).or_default().push(handle);

@@ -1,10 +1,9 @@
 //! The regions that one federate has created.
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{check_attributes, lookup::check_dimension};
+use super::{Table, check_attributes, lookup::check_dimension};
 use crate::*;
 
 /// One federate's regions, as drafted and as committed.
@@ -13,7 +12,7 @@ pub struct Regions {
     creator: FederateHandle,
     /// The highest serial so far.
     created: u32,
-    all: FxHashMap<u32, Region>,
+    all: Table<u32, Region>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,7 +24,7 @@ struct Region {
 impl Regions {
     /// No regions yet.
     pub fn new(creator: FederateHandle) -> Self {
-        Self { creator, created: 0, all: FxHashMap::default() }
+        Self { creator, created: 0, all: Table::default() }
     }
 
     /// The serial for the next region.
@@ -97,7 +96,7 @@ impl Regions {
 
     /// Deletes a region.
     pub fn delete(&mut self, region: RegionHandle) {
-        self.all.remove(&region.serial);
+        self.all.swap_remove(&region.serial);
     }
 
     /// Checks that the region is one of these.
