@@ -76,8 +76,13 @@ impl Timelines {
         self[federate].apply(call)?;
         if let TimeCall::EnableTimeRegulation { .. } = call {
             let others = self.all.iter().filter(|(other, _)| **other != federate);
-            let open_from = others.filter_map(|(_, other)| other.open_from()).max();
-            self[federate].plan_regulation(open_from.unwrap_or(Tick::ZERO));
+            let open_from = others.clone().filter_map(|(_, other)| other.open_from()).max();
+            let open_from = open_from.unwrap_or(Tick::ZERO);
+            // Its message could wake a waiting federate, whose answer must not land in its own past.
+            let message = open_from.max(self[federate].clock().time());
+            let answer = others.filter_map(|(_, other)| other.promise(message)).min();
+            let own = self[federate].open_from().filter(|&own| answer.is_some_and(|it| it < own));
+            self[federate].plan_regulation(open_from.max(own.unwrap_or(Tick::ZERO)));
         }
         self.unsettle();
         Ok(())

@@ -69,3 +69,16 @@ fn a_late_discovery_does_not_wake_a_federate_below_its_promise(rti: &Rti) {
     late.subscribe(VEHICLE, ["Position"])?;
     late.hears_nothing();
 }
+
+#[apply(scenario)]
+fn a_new_regulator_cannot_provoke_an_answer_at_a_time_that_it_has_closed(rti: &Rti) {
+    let [mut pacer, mut waiter, mut late] = rti.federation().join(["pacer", "waiter", "late"])?;
+    pacer.become_regulating(1, PATIENCE)?;
+    waiter.become_regulating(0, PATIENCE)?;
+    waiter.become_constrained(PATIENCE)?;
+    late.become_constrained(PATIENCE)?;
+    waiter.next_message_request_available(100)?;
+    pacer.advance_to(43, PATIENCE)?;
+    late.advance_to(43, PATIENCE)?;
+    assert_eq!(late.become_regulating(0, PATIENCE)?, 44);
+}
