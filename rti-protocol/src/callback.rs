@@ -34,6 +34,11 @@ impl Callback {
                 | Self::InitiateFederateRestore { .. }
         )
     }
+
+    /// Whether this is the discovery of `object`.
+    pub fn discovers(&self, object: ObjectInstanceHandle) -> bool {
+        matches!(*self, Self::DiscoverObjectInstance { object: found, .. } if found == object)
+    }
 }
 
 tagged_enum! {

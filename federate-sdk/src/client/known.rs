@@ -18,8 +18,6 @@ pub struct KnownObjects {
 pub struct Known {
     pub class: ObjectClassHandle,
     pub owned: Owned,
-    /// The time at which this federate has deleted the object.
-    pub deleted_at: Option<Tick>,
     name: Option<Arc<str>>,
 }
 
@@ -33,7 +31,7 @@ impl KnownObjects {
     ) {
         let name = name.filter(|name| !name.starts_with("HLA")).map(Arc::<str>::from);
         self.by_name.extend(name.clone().map(|name| (name, object)));
-        self.all.insert(object, Known { class, owned, deleted_at: None, name });
+        self.all.insert(object, Known { class, owned, name });
     }
 
     pub fn remove(&mut self, object: ObjectInstanceHandle) {
@@ -78,9 +76,8 @@ impl From<Vec<(Owned, Vec<KnownObject>)>> for KnownObjects {
     fn from(groups: Vec<(Owned, Vec<KnownObject>)>) -> Self {
         let mut all = Self::default();
         for (owned, objects) in groups {
-            for KnownObject { object, class, name, deleted_at } in objects {
+            for KnownObject { object, class, name } in objects {
                 all.insert(object, class, Some(&name), owned.clone());
-                all.change(object, |known| known.deleted_at = deleted_at);
             }
         }
         all

@@ -26,6 +26,8 @@ pub struct Mirror {
     /// A waiting method has taken its callback ahead of others, which may still be about objects
     /// that it would otherwise forget now.
     overtaken: bool,
+    /// One such callback was the grant of a flush.
+    flush_overtaken: bool,
     /// The point that `synchronize` waits for, and its outcome once that has been taken.
     awaited: Option<(String, Option<FederateHandleSet>)>,
     /// How many callbacks it has taken that the RTI must be told of.
@@ -59,6 +61,7 @@ impl From<Standing> for Mirror {
             sent,
             pause: None,
             overtaken: false,
+            flush_overtaken: false,
             awaited: None,
             unacknowledged: 0,
             restored: None,
@@ -98,6 +101,7 @@ impl Mirror {
     #[inline]
     pub(super) fn caught_up(&mut self) {
         if std::mem::take(&mut self.overtaken) {
+            self.flush_overtaken = false;
             self.expire();
         }
     }
@@ -168,10 +172,7 @@ impl Mirror {
                 let owned = self.publications.check_object_class(fdd, *class, []).cloned();
                 self.objects.insert(object, *class, name.as_deref(), owned.unwrap_or_default());
             }
-            (&Call::Object(LocalDeleteObjectInstance { object }), _) => {
-                self.lingering.forgotten(object);
-                self.objects.remove(object);
-            }
+            (&Call::Object(LocalDeleteObjectInstance { object }), _) => self.forget(object),
             (&Call::Object(ChangeAttributeOrderType { object, ref attributes, order }), _) => {
                 self.objects.change(object, |it| {
                     it.owned = it.owned.changed(attributes, |manner| manner.order = order)
@@ -192,7 +193,9 @@ impl Mirror {
                 self.deleted(object, deletion)
             }
             (&Call::Region(RegionCall::DeleteRegion { region }), _) => self.regions.delete(region),
-            (&Call::Time(TimeCall::Retract { message }), _) => self.retracted(message),
+            (&Call::Time(TimeCall::Retract { message }), _) => {
+                self.lingering.remove(message);
+            }
             (Call::Time(call), _) => {
                 let _ = self.clock.apply(call);
                 self.expire();
@@ -220,6 +223,8 @@ impl Mirror {
         let tick = |time| time_type.tick(time).ok();
         match callback {
             DiscoverObjectInstance { object, class, ref name, .. } => {
+                // Forgetting it may have been put off, behind a grant that was taken early.
+                self.lingering.forgotten(object);
                 self.objects.insert(object, class, Some(name), Owned::default());
             }
             RemoveObjectInstance { object, ref delivery, .. } => {
@@ -276,9 +281,10 @@ impl Mirror {
             TimeConstrainedEnabled { .. } => self.clock.constraint_enabled(),
             TimeAdvanceGrant { time } => self.clock.granted(tick(time)?, None),
             FlushQueueGrant { time, optimistic_time } => {
+                self.flush_overtaken |= self.overtaken;
                 self.clock.granted(tick(time)?, tick(optimistic_time))
             }
-            RequestRetraction { message } => self.retracted(message),
+            RequestRetraction { message } => drop(self.lingering.remove(message)),
             _ => {}
         }
         self.expire();
@@ -294,8 +300,7 @@ impl Mirror {
         object: ObjectInstanceHandle,
         timed: Option<MessageRetractionHandle>,
     ) {
-        let Some(deletion) = timed else { return self.objects.remove(object) };
-        self.objects.change(object, |known| known.deleted_at = Some(deletion.time));
+        let Some(deletion) = timed else { return self.forget(object) };
         self.lingering.sent(deletion, object);
         self.expire();
     }
@@ -308,8 +313,7 @@ impl Mirror {
     }
 
     fn removed(&mut self, object: ObjectInstanceHandle, delivery: &Delivery) {
-        // A waiting method may have taken the flush's grant ahead of this callback.
-        let in_flush = self.clock.is_flushing() || self.clock.has_flushed();
+        let in_flush = self.clock.is_flushing() || self.flush_overtaken;
         match delivery.timestamp {
             Some(Timestamp {
                 received_order: OrderType::TimeStamp,
@@ -318,21 +322,20 @@ impl Mirror {
             }) if in_flush => {
                 self.lingering.flushed(deletion, object);
             }
-            _ => self.objects.remove(object),
+            _ => self.forget(object),
         }
     }
 
-    fn retracted(&mut self, message: MessageRetractionHandle) {
-        if let Some(object) = self.lingering.retracted(message) {
-            self.objects.change(object, |known| known.deleted_at = None);
-        }
+    fn forget(&mut self, object: ObjectInstanceHandle) {
+        self.lingering.forgotten(object);
+        self.objects.remove(object);
     }
 
     pub(super) fn expire(&mut self) {
         while !self.overtaken
             && let Some(object) = self.lingering.expire(&self.clock)
         {
-            self.objects.remove(object);
+            self.forget(object);
         }
     }
 }

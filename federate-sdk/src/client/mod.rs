@@ -410,6 +410,11 @@ impl Client {
             (Call::Federation(FederationCall::WatchFederates { .. }), Reply::Names(missing)) => {
                 self.missing = missing.iter().cloned().collect();
             }
+            // It may have crossed a removal and a new discovery, and has then undone that discovery.
+            (&Call::Object(ObjectCall::LocalDeleteObjectInstance { object }), _) => {
+                self.mirror.iter_mut().for_each(|mirror| mirror.commit(call, reply));
+                self.discard(self.inbox.len(), |callback| callback.discovers(object));
+            }
             _ => self.mirror.iter_mut().for_each(|mirror| mirror.commit(call, reply)),
         }
     }

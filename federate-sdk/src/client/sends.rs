@@ -50,7 +50,9 @@ impl Mirror {
         self.check_message(values.size() + tag.len())?;
         let known = self.objects.get(object)?;
         let order = known.owned.check(&self.membership.fdd, known.class, values.handles())?;
-        if let Some((time, deletion)) = time.zip(known.deleted_at) {
+        if let Some(time) = time
+            && let Some(deletion) = self.lingering.deleted_at(object)
+        {
             self.clock.check_not_after(time, deletion)?;
         }
         let (stamp, retraction) = self.stamp(time, order)?;
@@ -92,7 +94,7 @@ impl Mirror {
         self.check_message(tag.len())?;
         let known = self.objects.get(object)?;
         let order = known.owned.check_privilege(object)?;
-        if known.deleted_at.is_some() {
+        if self.lingering.deleted_at(object).is_some() {
             return Err(already_deleted(object));
         }
         let (stamp, retraction) = self.stamp(time, order)?;

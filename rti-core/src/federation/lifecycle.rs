@@ -40,11 +40,22 @@ impl Federation {
         out: &mut Post<'_>,
     ) -> Result<Option<MessageRetractionHandle>> {
         let (found, _) = self.objects.known(sender, object)?;
+        let member = self.members.contains(sender);
+        // Only a call that has crossed the object's removal and its return can rest on a privilege
+        // that the sender has not heard of.
+        if member
+            && self.mom.acting_for != Some(sender)
+            && self.members[sender]
+                .unseen
+                .has_acquired(object, AttributeHandle::PRIVILEGE_TO_DELETE)
+        {
+            return Err(rules::not_known(object));
+        }
         let order = match found.is_deleted() {
             true => OrderType::TimeStamp,
             false => found.owned_by(sender).check_privilege(object)?,
         };
-        if found.deletion().is_some_and(|deletion| deletion.sender == sender) {
+        if member && self.time[sender].lingering.deleted_at(object).is_some() {
             return Err(rules::already_deleted(object));
         }
         let (time, retraction) = self.stamp(sender, stamp, order)?;
@@ -107,6 +118,10 @@ impl Federation {
         out: &mut Post<'_>,
     ) -> Result<()> {
         let (found, _) = self.objects.known(federate, object)?;
+        // The call has crossed a removal, and a save keeps back the discovery that followed.
+        if out.deferred.get(&federate).into_iter().flatten().any(|it| it.discovers(object)) {
+            return Err(rules::not_known(object));
+        }
         let acquiring =
             self.transfers.of(object).any(|key| self.transfers.pursuit(federate, key).is_some());
         if acquiring || self.members[federate].unseen.pursues(object) {
@@ -118,7 +133,6 @@ impl Federation {
                 found.name(object)
             )));
         }
-        self.time[federate].lingering.forgotten(object);
         self.forget(federate, object);
         self.review(object, Some(federate), out);
         Ok(())
@@ -131,6 +145,7 @@ impl Federation {
             self.transfers.withdraw(key, federate);
         }
         self.associations.retain(object, |region, _| region.creator != federate);
+        self.time.forget(federate, object);
         self.advisories.forget(federate, object);
         self.meters.forget(federate, object);
         if self.objects.forget(federate, object) {

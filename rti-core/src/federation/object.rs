@@ -16,13 +16,16 @@ impl Federation {
         use ObjectCall::*;
         Ok(match call {
             UpdateAttributeValues { object, values, tag, stamp } => {
-                self.update(federate, object, values, tag, stamp, out)?.into()
+                let outcome = self.update(federate, object, values, tag, stamp, out);
+                self.absorb(federate, stamp, outcome)?
             }
             SendInteraction { class, reach, values, tag, stamp } => {
-                self.interact(federate, (class, reach), values, tag, stamp, out)?.into()
+                let outcome = self.interact(federate, (class, reach), values, tag, stamp, out);
+                self.absorb(federate, stamp, outcome)?
             }
             DeleteObjectInstance { object, tag, stamp } => {
-                self.delete(federate, object, tag, stamp, out)?.into()
+                let outcome = self.delete(federate, object, tag, stamp, out);
+                self.absorb(federate, stamp, outcome)?
             }
             RegisterObjectInstance { class, name, regions, serial } => {
                 let object = ObjectInstanceHandle { registrar: federate, serial };

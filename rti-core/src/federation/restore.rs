@@ -222,10 +222,8 @@ impl Federation {
         let mut by_owned = Table::<_, Vec<_>>::default();
         for object in objects {
             let Ok((found, class)) = self.objects.known(federate, object) else { continue };
-            let deletion = found.deletion().filter(|deletion| deletion.sender == federate);
-            let (name, deleted_at) = (found.name(object), deletion.map(|deletion| deletion.time));
             let group = by_owned.entry(self.known_owned(federate, object)).or_default();
-            group.push(KnownObject { object, class, name, deleted_at });
+            group.push(KnownObject { object, class, name: found.name(object) });
         }
         Standing {
             membership: self.membership(federate),

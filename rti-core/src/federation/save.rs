@@ -150,10 +150,9 @@ impl Federation {
                     timeline.has_reached(time, bounds.galt(federate), non_regulated_grant)
                 }
             };
-            if let (true, Some(time)) = (ready, time)
-                && self.release_through(federate, time, out).is_some()
-            {
-                self.time[federate].woken_at(time);
+            if let (true, Some(time)) = (ready, time) {
+                let woken = self.release_through(federate, time, out).is_some();
+                self.time[federate].saves_at(time, woken);
             }
             if ready { self.initiate_save(federate, out) } else { all_ready = false }
         }

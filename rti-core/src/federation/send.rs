@@ -29,10 +29,10 @@ impl Federation {
         }
         let owned = found.owned_by(sender);
         let order = owned.check(&self.fdd, class, values.handles())?;
-        if let Some((stamp, deletion)) = stamp.zip(found.deletion())
-            && deletion.sender == sender
+        if let Some(stamp) = stamp
+            && let Some(deletion) = self.time[sender].lingering.deleted_at(object)
         {
-            self.time[sender].clock().check_not_after(stamp.time, deletion.time)?;
+            self.time[sender].clock().check_not_after(stamp.time, deletion)?;
         }
         let (time, retraction) = self.stamp(sender, stamp, order)?;
 
@@ -133,6 +133,23 @@ impl Federation {
             self.obey(sender, (class, path), &values, out);
         }
         Ok(retraction)
+    }
+
+    /// A send that has crossed its object's removal reaches nobody. But its sender has been given a
+    /// retraction handle, and may use it.
+    #[inline]
+    pub(super) fn absorb(
+        &mut self,
+        sender: FederateHandle,
+        stamp: Option<Stamp>,
+        outcome: Result<Option<MessageRetractionHandle>>,
+    ) -> Result<Reply> {
+        if let (Err(Error::ObjectInstanceNotKnown(_)), Some(stamp)) = (&outcome, stamp)
+            && stamp.serial == self.time[sender].sent().checked_add(1)
+        {
+            let _ = self.time[sender].stamp(sender, stamp, OrderType::TimeStamp);
+        }
+        outcome.map(Reply::from)
     }
 
     #[inline]

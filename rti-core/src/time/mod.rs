@@ -113,6 +113,13 @@ impl Timelines {
         }
     }
 
+    /// `federate`, which may be the RTI itself, no longer knows `object`.
+    pub fn forget(&mut self, federate: FederateHandle, object: ObjectInstanceHandle) {
+        if let Some(timeline) = self.all.get_mut(&federate) {
+            timeline.lingering.forgotten(object);
+        }
+    }
+
     /// Removes a message from every queue, and returns the members that have got it already.
     pub fn retract(
         &mut self,
@@ -125,7 +132,7 @@ impl Timelines {
         receivers.dedup();
         for timeline in self.all.values_mut() {
             timeline.queue.retract(message);
-            timeline.lingering.retracted(message);
+            timeline.lingering.remove(message);
         }
         self.unsettle();
         Ok(receivers.into_iter().filter(|receiver| self.all.contains_key(receiver)).collect())

@@ -150,9 +150,11 @@ impl Timeline {
             })
     }
 
-    pub fn woken_at(&mut self, time: Tick) {
-        self.woken_at = Some(time);
-        // Whoever begins to regulate later must not send below what has been delivered.
+    /// The federate has all its messages up to a save at `time`, and is `woken` if that took any.
+    pub fn saves_at(&mut self, time: Tick, woken: bool) {
+        self.woken_at = woken.then_some(time).or(self.woken_at);
+        // Whoever begins to regulate later must not send up to that time. The message would miss the
+        // save, and hold down the promise of a federate that cannot move until the save has ended.
         self.open_from = self.open_from.max(time.next());
     }
 

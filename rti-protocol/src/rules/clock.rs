@@ -94,15 +94,9 @@ impl Clock {
         self.asynchronous
     }
 
-    /// Whether messages beyond the federate's next time are being delivered to it.
+    /// Whether the open request is a flush, which delivers messages beyond its grant.
     pub fn is_flushing(&self) -> bool {
-        self.is_constrained()
-            && self.advance.is_some_and(|advance| advance.kind == AdvanceKind::FlushQueue)
-    }
-
-    /// Whether the last grant was that of a flush.
-    pub fn has_flushed(&self) -> bool {
-        self.optimistic.is_some()
+        self.advance.is_some_and(|advance| advance.kind == AdvanceKind::FlushQueue)
     }
 
     /// The lookahead of an unanswered request to regulate.

@@ -39,8 +39,6 @@ pub struct KnownObject {
     pub class: ObjectClassHandle,
     /// Its name.
     pub name: String,
-    /// The time at which the federate has deleted it.
-    pub deleted_at: Option<Tick>,
 }
 
 impl Standing {

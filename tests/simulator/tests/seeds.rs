@@ -7,6 +7,7 @@ const REACHED: &[(&str, u64)] = &[
     ("TimeAdvanceGrant", 1000),
     ("FlushQueueGrant", 100),
     ("message sent in timestamp order", 1000),
+    ("GALT compared", 500),
     ("RequestRetraction", 50),
     ("common time reached", 30),
     ("DiscoverObjectInstance", 500),

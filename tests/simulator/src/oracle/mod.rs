@@ -3,6 +3,7 @@
 //! The [`Ledger`] sees every input and output of the engine, in the engine's order, and judges them
 //! by its members' views.
 
+mod galt;
 mod mail;
 pub mod objects;
 mod relevance;
@@ -36,6 +37,8 @@ struct Member {
     federate_type: String,
     mailbox: Mailbox,
     receipts: Receipts,
+    /// The GALT that it was last given, unless somebody has asked to regulate since.
+    galt: Option<f64>,
 }
 
 impl Ledger {
@@ -53,13 +56,15 @@ impl Ledger {
             .keys()
             .filter(|&&it| !self.is_live(it))
             .for_each(|&it| mailbox.note_deletion(it));
-        self.members.insert(view.handle, Member { view, name, federate_type, mailbox, receipts });
+        let member = Member { view, name, federate_type, mailbox, receipts, galt: None };
+        self.members.insert(member.view.handle, member);
     }
 
     /// `federate` has resigned with `action`, or by its automatic directive.
     pub fn left(&mut self, federate: FederateHandle, action: Option<ResignAction>) {
         use ResignAction::*;
         let Member { view, .. } = self.members.remove(&federate).expect("only a member leaves");
+        self.save_requested &= !self.members.is_empty();
         let action = action.unwrap_or(view.automatic_resign);
         if let DeleteObjects | DeleteObjectsThenDivest | CancelThenDeleteThenDivest = action {
             for (&handle, object) in &mut self.objects {
@@ -82,6 +87,7 @@ impl Ledger {
         reply: &Reply,
         record: &mut Record,
     ) {
+        self.check_galt(by, call, reply, record);
         match *call {
             Call::Federation(FederationCall::ResignFederationExecution { action }) => {
                 return self.left(by, Some(action));
@@ -94,6 +100,7 @@ impl Ledger {
                 self.members.values_mut().for_each(|member| member.mailbox.retract(message));
                 self.reprieve(message);
             }
+            Call::Region(RegionCall::DeleteRegion { region }) => self.check_unassociated(region),
             Call::Save(SaveCall::RequestFederationSave { .. }) => self.save_requested = true,
             _ => {}
         }

@@ -39,6 +39,14 @@ impl Ledger {
         }
     }
 
+    /// A deletion frees an object's regions at once, even where its removal is held back.
+    pub(super) fn check_unassociated(&self, region: RegionHandle) {
+        for (&object, known) in &self.members[&region.creator].view.objects {
+            let used = known.associations.iter().any(|pair| pair.1 == region);
+            assert!(!used || !self.is_live(object), "{region} is deleted while {object} uses it");
+        }
+    }
+
     pub(super) fn reprieve(&mut self, message: MessageRetractionHandle) {
         self.objects.values_mut().for_each(|it| it.deletions.retain(|&it| it != Some(message)));
         // An owner that has had the removal discovers the object again, whatever it subscribes to.

@@ -115,9 +115,8 @@ impl View {
     /// Forgets the objects whose deletion the federate has reached, or no longer waits for.
     pub(super) fn expire(&mut self) {
         let lies_ahead = |deletion: &MessageRetractionHandle| {
-            let own = deletion.sender == self.handle;
-            let role = if own { self.time.regulating } else { self.time.constrained };
-            role == Role::On && self.model.time_type.time(deletion.time) > self.time.now
+            let waits = deletion.sender != self.handle || self.time.regulating == Role::On;
+            waits && self.model.time_type.time(deletion.time) > self.time.now
         };
         self.objects.retain(|_, known| known.deletions.iter().all(lies_ahead));
     }

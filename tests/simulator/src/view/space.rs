@@ -78,7 +78,12 @@ impl View {
             (CommitRegionModifications { regions }, _) => {
                 committed.extend(regions.iter().map(|region| (region, drafts[&region])));
             }
-            (DeleteRegion { region }, _) => drop((drafts.remove(region), committed.remove(region))),
+            (DeleteRegion { region }, _) => {
+                drafts.remove(region);
+                committed.remove(region);
+                let known = self.objects.values_mut();
+                known.for_each(|it| it.associations.retain(|pair| pair.1 != *region));
+            }
             (AssociateRegionsForUpdates { object, regions }, _) => {
                 self.change(*object, |known| known.associations.extend(each_pair(regions)));
             }

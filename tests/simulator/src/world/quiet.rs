@@ -29,6 +29,7 @@ impl World<'_> {
         if !self.ledger.views().any(View::is_paused) {
             self.ledger.check_relevance(self.record);
             (0..self.seats.len()).for_each(|seat| self.compare_knowledge(seat));
+            (0..self.seats.len()).for_each(|seat| self.sample_galt(seat));
         }
         let seat = self.dice.index(self.seats.len());
         for _ in 0..8 {
@@ -41,6 +42,15 @@ impl World<'_> {
     /// A call that does not come from the federate, and must change nothing.
     fn probe(&mut self, member: FederateHandle, call: Call) -> Result<Reply, &'static str> {
         self.engine.apply(&Input::Call(member, call)).outcome.map_err(|error| error.name())
+    }
+
+    /// Federates ask too seldom for their answers to be compared.
+    fn sample_galt(&mut self, seat: usize) {
+        let Some(member) = self.seats[seat].member else { return };
+        let call = Call::from(TimeCall::QueryGalt {});
+        let reply = self.probe(member, call.clone()).expect("a member may ask for its GALT");
+        self.record.note(format_args!("    {member}'s GALT is {reply:?}"));
+        self.ledger.accepted(member, &call, &reply, self.record);
     }
 
     fn compare_knowledge(&mut self, seat: usize) {

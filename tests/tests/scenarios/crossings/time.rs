@@ -1,4 +1,4 @@
-//! Services that meet each other, and calls that cross callbacks, in ways the simulator has found.
+//! Queues, new regulators and timed saves.
 
 use crate::prelude::*;
 
@@ -19,20 +19,6 @@ fn every_part_of_a_split_update_waits_in_the_queue_and_is_retracted(rti: &Rti) {
         reflection(vehicle, [("Position", "p")]).at(5),
         grant(10),
     ]);
-}
-
-#[apply(scenario)]
-fn an_object_rediscovered_after_its_flushed_removal_is_removed_again(rti: &Rti) {
-    let [mut owner, mut watcher] = rti.federation().timed(1).join(["owner", "watcher"])?;
-    let vehicle = watched_vehicle(&mut owner, &mut watcher)?;
-    owner.delete_at(10, vehicle)?;
-    watcher.flush_queue_request(0)?;
-    watcher.hears([removal(vehicle).at(10), flush_grant(0, 0)]);
-    watcher.local_delete_object_instance(vehicle)?;
-    watcher.hears([discovery(vehicle, VEHICLE)]);
-
-    watcher.disable_time_constrained()?;
-    assert!(matches!(watcher.heard()[..], [RemoveObjectInstance { .. }]));
 }
 
 #[apply(scenario)]
@@ -81,4 +67,20 @@ fn a_new_regulator_cannot_provoke_an_answer_at_a_time_that_it_has_closed(rti: &R
     pacer.advance_to(43, PATIENCE)?;
     late.advance_to(43, PATIENCE)?;
     assert_eq!(late.become_regulating(0, PATIENCE)?, 44);
+}
+
+#[apply(scenario)]
+fn a_new_regulator_starts_beyond_a_timed_save_that_somebody_is_told_of(rti: &Rti) {
+    let [mut pacer, mut told, mut late] = rti.federation().join(["pacer", "told", "late"])?;
+    pacer.become_regulating(1, PATIENCE)?;
+    told.become_constrained(PATIENCE)?;
+    late.become_constrained(PATIENCE)?;
+    pacer.request_federation_save_with_time("noon", 5)?;
+    pacer.advance_to(30, PATIENCE)?;
+    told.next_message_request(20)?;
+    assert!(matches!(told.heard()[..], [InitiateFederateSave { .. }]));
+
+    assert_eq!(late.become_regulating(1, PATIENCE)?, 5);
+    late.time_advance_request(20)?;
+    assert!(matches!(late.heard()[..], [InitiateFederateSave { .. }]));
 }
