@@ -12,6 +12,7 @@ mod pause;
 mod publications;
 mod regions;
 mod standing;
+mod table;
 
 pub use by_attribute::ByAttribute;
 pub use clock::{Advance, Clock};
@@ -25,13 +26,9 @@ pub use pause::Pause;
 pub use publications::Publications;
 pub use regions::Regions;
 pub use standing::{KnownObject, Standing};
+pub use table::Table;
 
 use crate::{Error, ObjectInstanceHandle};
-
-/// A map for things that come by the hundred thousand. Its entries lie together in the order of
-/// their making, which is the order that simulations go through them in, and its index is small
-/// enough to stay in the cache.
-pub type Table<K, V> = indexmap::IndexMap<K, V, rustc_hash::FxBuildHasher>;
 
 /// The exception for an object that the caller does not know.
 pub fn not_known(object: ObjectInstanceHandle) -> Error {
