@@ -41,6 +41,10 @@ pub enum Rate {
     Full,
 }
 
+/// What a federate's subscriptions to a class want of the default region: each attribute, with its
+/// fastest active rate. `None` if it does not subscribe to the class at all.
+pub type DefaultInterest = Option<BTreeMap<AttributeHandle, Option<Rate>>>;
+
 impl Rate {
     pub fn named(fdd: &Fdd, name: &str) -> Result<Self> {
         Ok(rules::update_rate(fdd, name)?
@@ -77,6 +81,23 @@ impl Declarations {
         class: ObjectClassHandle,
     ) -> Option<ObjectClassHandle> {
         fdd.object_class_ancestry(class).find(|&class| self.objects.is_subscribed(federate, class))
+    }
+
+    pub fn default_interest(
+        &self,
+        federate: FederateHandle,
+        class: ObjectClassHandle,
+    ) -> DefaultInterest {
+        let mut wanted = BTreeMap::new();
+        self.objects.matching(federate, class, None, |subscription| {
+            for (attribute, Interest { active, rate }) in subscription.iter() {
+                let fastest: &mut Option<Rate> = wanted.entry(attribute).or_default();
+                if *active && fastest.as_ref() < Some(rate) {
+                    *fastest = Some(rate.clone());
+                }
+            }
+        });
+        self.objects.is_subscribed(federate, class).then_some(wanted)
     }
 
     /// Gives the subscriptions with `region` its committed ranges. Returns those to object classes,

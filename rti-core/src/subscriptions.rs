@@ -1,9 +1,6 @@
 //! Who subscribes to each class, with and without regions. It serves objects and interactions alike.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    hash::Hash,
-};
+use std::{collections::BTreeSet, hash::Hash};
 
 use rti_protocol::*;
 use rustc_hash::FxHashMap;
@@ -11,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     ByFederate,
-    ddm::{self, Footprint, Index},
+    ddm::{self, Footprint, Index, Regional},
 };
 
 /// Up to this many regions, testing each of a federate's is quicker than asking the index.
@@ -28,12 +25,12 @@ pub struct Subscriptions<C: Ord + Hash, T> {
 struct Subscribers<T> {
     /// With the default region. The two kinds are kept apart, and a federate may hold both.
     plain: ByFederate<T>,
-    regional: ByFederate<BTreeMap<RegionHandle, (Extent, T)>>,
+    regional: ByFederate<Regional<T>>,
     #[serde(skip)]
     index: Index<RegionHandle>,
 }
 
-impl<C: Copy + Ord + Hash, T> Subscriptions<C, T> {
+impl<C: Copy + Ord + Hash, T: Clone + PartialEq> Subscriptions<C, T> {
     /// Changes a subscription without regions. `None` is no subscription.
     pub fn change(
         &mut self,
@@ -48,40 +45,42 @@ impl<C: Copy + Ord + Hash, T> Subscriptions<C, T> {
         };
     }
 
-    /// Makes or changes the subscription with one region, which covers `extent`.
+    /// Makes or changes the subscription with one region, which covers `extent`. Returns where that
+    /// can make a difference.
     pub fn add_regional(
         &mut self,
         fdd: &Fdd,
         class: C,
         (region, extent): (RegionHandle, Extent),
         change: impl FnOnce(Option<&T>) -> Option<T>,
-    ) {
-        let Subscribers { regional, index, .. } = self.classes.entry(class).or_default();
-        if regional.get(&region.creator).is_some_and(|regions| regions.contains_key(&region)) {
+    ) -> Option<Extent> {
+        if self.by_region.get(&region).is_some_and(|classes| classes.contains(&class)) {
             return self.change_regional(class, region, change);
         }
-        let Some(subscription) = change(None) else { return };
+        let subscription = change(None)?;
+        let Subscribers { regional, index, .. } = self.classes.entry(class).or_default();
         index.insert(fdd, &extent, region);
-        regional.entry(region.creator).or_default().insert(region, (extent, subscription));
+        regional.entry(region.creator).or_default().insert(region, extent.clone(), subscription);
         self.by_region.entry(region).or_default().insert(class);
+        Some(extent)
     }
 
-    /// Changes the subscription with one region, if there is one.
+    /// Changes the subscription with one region, if there is one, and returns what it covers.
     pub fn change_regional(
         &mut self,
         class: C,
         region: RegionHandle,
         change: impl FnOnce(Option<&T>) -> Option<T>,
-    ) {
-        let Subscribers { regional, index, .. } = self.classes.entry(class).or_default();
-        let Some(regions) = regional.get_mut(&region.creator) else { return };
-        let Some((extent, old)) = regions.remove(&region) else { return };
+    ) -> Option<Extent> {
+        let Subscribers { regional, index, .. } = self.classes.get_mut(&class)?;
+        let own = regional.get_mut(&region.creator)?;
+        let (extent, old) = own.remove(region)?;
         if let Some(new) = change(Some(&old)) {
-            regions.insert(region, (extent, new));
-            return;
+            own.insert(region, extent.clone(), new);
+            return Some(extent);
         }
         index.remove(&extent, region);
-        if regions.is_empty() {
+        if own.regions().is_empty() {
             regional.shift_remove(&region.creator);
         }
         if self
@@ -91,6 +90,7 @@ impl<C: Copy + Ord + Hash, T> Subscriptions<C, T> {
         {
             self.by_region.remove(&region);
         }
+        Some(extent)
     }
 
     /// Gives each subscription with `region` its new extent. Returns the class, the old extent and
@@ -103,11 +103,12 @@ impl<C: Copy + Ord + Hash, T> Subscriptions<C, T> {
     ) -> Vec<(C, [Extent; 2])> {
         let move_one = |&class: &C| {
             let Subscribers { regional, index, .. } = self.classes.get_mut(&class)?;
-            let (extent, _) = regional.get_mut(&region.creator)?.get_mut(&region)?;
-            let old = std::mem::replace(extent, extent_for(class));
+            let own = regional.get_mut(&region.creator)?;
+            let ((old, subscription), new) = (own.remove(region)?, extent_for(class));
+            own.insert(region, new.clone(), subscription);
             index.remove(&old, region);
-            index.insert(fdd, extent, region);
-            Some((class, [old, extent.clone()]))
+            index.insert(fdd, &new, region);
+            Some((class, [old, new]))
         };
         self.by_region.get(&region).into_iter().flatten().filter_map(move_one).collect()
     }
@@ -119,8 +120,9 @@ impl<C: Copy + Ord + Hash, T> Subscriptions<C, T> {
     pub fn left(&mut self, federate: FederateHandle) {
         for Subscribers { plain, regional, index } in self.classes.values_mut() {
             plain.shift_remove(&federate);
-            for (region, (extent, _)) in regional.shift_remove(&federate).into_iter().flatten() {
-                index.remove(&extent, region);
+            let own = regional.shift_remove(&federate).unwrap_or_default();
+            for (&region, (extent, _)) in own.regions() {
+                index.remove(extent, region);
                 self.by_region.remove(&region);
             }
         }
@@ -129,18 +131,24 @@ impl<C: Copy + Ord + Hash, T> Subscriptions<C, T> {
     /// Makes up for what a save leaves out.
     pub fn reindex(&mut self, fdd: &Fdd) {
         for Subscribers { regional, index, .. } in self.classes.values_mut() {
+            regional.values_mut().for_each(Regional::recount);
             regional
                 .values()
-                .flatten()
+                .flat_map(Regional::regions)
                 .for_each(|(&region, (extent, _))| index.insert(fdd, extent, region));
         }
     }
 
-    /// All of `federate`'s subscriptions at exactly `class`, whatever their regions.
+    /// All of `federate`'s subscriptions at exactly `class`, whatever their regions. Equal ones may
+    /// come as one.
     pub fn all(&self, federate: FederateHandle, class: C) -> impl Iterator<Item = &T> {
         self.classes.get(&class).into_iter().flat_map(move |subscribers| {
-            let regional = subscribers.regional.get(&federate).into_iter().flatten();
-            subscribers.plain.get(&federate).into_iter().chain(regional.map(|(_, (_, it))| it))
+            let regional = subscribers.regional.get(&federate).into_iter();
+            subscribers
+                .plain
+                .get(&federate)
+                .into_iter()
+                .chain(regional.flat_map(Regional::distinct))
         })
     }
 
@@ -148,7 +156,8 @@ impl<C: Copy + Ord + Hash, T> Subscriptions<C, T> {
         self.all(federate, class).next().is_some()
     }
 
-    /// Visits those of `federate`'s subscriptions at exactly `class` that hear what is `sent`.
+    /// Visits those of `federate`'s subscriptions at exactly `class` that hear what is `sent`. Equal
+    /// ones may come as one.
     #[inline]
     pub fn matching<'a>(
         &'a self,
@@ -159,21 +168,19 @@ impl<C: Copy + Ord + Hash, T> Subscriptions<C, T> {
     ) {
         let Some(Subscribers { plain, regional, index }) = self.classes.get(&class) else { return };
         plain.get(&federate).filter(|_| ddm::overlaps(sent, None)).map(&mut visit);
-        let Some(regions) = regional.get(&federate) else { return };
+        let Some(own) = regional.get(&federate) else { return };
+        let Some(extents) = sent else { return own.meeting_default().for_each(visit) };
+        let regions = own.regions();
         let mut test = |(extent, subscription): &'a (Extent, T)| {
             if ddm::overlaps(sent, Some(extent)) {
                 visit(subscription);
             }
         };
-        match sent {
-            Some(sent) if regions.len() > FEW => {
-                for extent in sent {
-                    index.near(extent, |region| {
-                        regions.get(&region).into_iter().for_each(&mut test)
-                    });
-                }
-            }
-            _ => regions.values().for_each(test),
+        if regions.len() <= FEW {
+            return regions.values().for_each(test);
+        }
+        for extent in extents {
+            index.near(extent, |region| regions.get(&region).into_iter().for_each(&mut test));
         }
     }
 

@@ -19,7 +19,7 @@ pub struct Associations {
     #[serde(skip)]
     index: BTreeMap<ObjectClassHandle, Index<Key>>,
     /// Associations that are not in the index as they are now, with how they are in it. The index is
-    /// needed only when a subscription region moves, so it is brought up to date only then.
+    /// needed only when a subscription region changes, so it is brought up to date only then.
     #[serde(skip)]
     unindexed: BTreeMap<Key, Option<Extent>>,
     /// Objects come in runs with the same attributes, and can share one set.

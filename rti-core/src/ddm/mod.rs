@@ -5,9 +5,11 @@
 
 mod associations;
 mod index;
+mod regional;
 
 pub use associations::{Association, Associations};
 pub use index::Index;
+pub use regional::Regional;
 use rti_protocol::Extent;
 
 /// Where a message is sent to: some regions, or with `None` the default region.

@@ -4,7 +4,7 @@ use rti_protocol::{rules::*, *};
 
 use super::Federation;
 use crate::{
-    declarations::{Interest, Rate},
+    declarations::{DefaultInterest, Interest, Rate},
     outbox::Post,
 };
 
@@ -89,27 +89,27 @@ impl Federation {
             SubscribeObjectClassAttributesWithRegions { class, regions, active, rate } => {
                 let uses = declared[federate].regions.for_attributes(fdd, class, &regions)?;
                 let interest = interest(active, &rate)?;
-                for (region, extent, attributes) in uses {
-                    declared.objects.add_regional(
-                        fdd,
-                        class,
-                        (region, extent),
-                        adding(attributes, &interest),
-                    );
-                }
-                self.object_subscription_changed(federate, class, out);
+                let before = declared.default_interest(federate, class);
+                let changed = uses.into_iter().filter_map(|(region, extent, attributes)| {
+                    let change = adding(attributes, &interest);
+                    declared.objects.add_regional(fdd, class, (region, extent), change)
+                });
+                let changed = changed.collect();
+                self.regional_subscription_changed(federate, class, before, changed, out);
             }
             UnsubscribeObjectClassAttributesWithRegions { class, regions } => {
                 check_attributes(fdd, class, regions.attributes())?;
                 regions
                     .regions()
                     .try_for_each(|region| declared[federate].regions.check(region))?;
+                let (before, mut changed) =
+                    (declared.default_interest(federate, class), Vec::new());
                 for (attributes, regions) in &regions.0 {
-                    regions.iter().for_each(|region| {
+                    changed.extend(regions.iter().filter_map(|region| {
                         declared.objects.change_regional(class, region, removing(attributes))
-                    });
+                    }));
                 }
-                self.object_subscription_changed(federate, class, out);
+                self.regional_subscription_changed(federate, class, before, changed, out);
             }
             SubscribeInteractionClass { class, active } => {
                 check_interaction_class(fdd, class)?;
@@ -138,9 +138,9 @@ impl Federation {
             UnsubscribeInteractionClassWithRegions { class, regions } => {
                 check_interaction_class(fdd, class)?;
                 regions.iter().try_for_each(|region| declared[federate].regions.check(region))?;
-                regions.iter().for_each(|region| {
-                    declared.interactions.change_regional(class, region, |_| None)
-                });
+                for region in &regions {
+                    declared.interactions.change_regional(class, region, |_| None);
+                }
                 self.advise_all_interactions(class, out);
             }
             SubscribeObjectClassDirectedInteractions { class, interactions, universal } => {
@@ -174,6 +174,22 @@ impl Federation {
         for object in self.objects_under(class) {
             self.review(object, Some(federate), out);
         }
+    }
+
+    /// Objects away from the `changed` regions are concerned only by way of the default region.
+    fn regional_subscription_changed(
+        &mut self,
+        federate: FederateHandle,
+        class: ObjectClassHandle,
+        before: DefaultInterest,
+        changed: Vec<Extent>,
+        out: &mut Post<'_>,
+    ) {
+        if self.declarations.default_interest(federate, class) != before {
+            return self.object_subscription_changed(federate, class, out);
+        }
+        self.advise_all_registration(class, out);
+        self.review_near(federate, changed.iter().map(|extent| (class, extent)), out);
     }
 }
 

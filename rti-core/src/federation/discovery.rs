@@ -59,8 +59,14 @@ impl Federation {
         }
         let mut audience = Audience::new();
         for class in ancestry {
-            self.each_source(handle, object, |_, sent, _| {
-                subscriptions.candidates(class, sent, |federate| audience.push((federate, class)));
+            self.each_source(handle, object, |_, sent, in_group| {
+                subscriptions.candidates(class, sent, |federate| {
+                    // Most objects have only their privilege to delete in the default region.
+                    let mut all = subscriptions.all(federate, class);
+                    if sent.is_some() || all.any(|wanted| wanted.attributes().any(in_group)) {
+                        audience.push((federate, class));
+                    }
+                });
             });
         }
         audience.sort_unstable();
@@ -98,7 +104,7 @@ impl Federation {
     }
 
     /// Visits the attributes that somebody else owns and that `federate` subscribes to at `class`
-    /// with overlap, once for each subscription that matches.
+    /// with overlap, some of them repeatedly.
     pub(super) fn each_in_scope<'a>(
         &'a self,
         federate: FederateHandle,

@@ -115,12 +115,21 @@ impl Federation {
         moved.dedup();
         moved.into_iter().for_each(|object| self.review(object, None, out));
 
+        let swept = swept.iter().flat_map(|(class, extents)| extents.iter().map(|it| (*class, it)));
+        self.review_near(federate, swept, out);
+    }
+
+    /// Reviews for `federate` the objects that are in these places, each under a class.
+    pub(super) fn review_near<'a>(
+        &mut self,
+        federate: FederateHandle,
+        places: impl Iterator<Item = (ObjectClassHandle, &'a Extent)>,
+        out: &mut Post<'_>,
+    ) {
         let mut near = Vec::new();
-        for (subscribed, before_and_after) in swept {
+        for (subscribed, extent) in places {
             for class in self.subtree(subscribed) {
-                before_and_after
-                    .iter()
-                    .for_each(|extent| self.associations.near(&self.fdd, class, extent, &mut near));
+                self.associations.near(&self.fdd, class, extent, &mut near);
             }
         }
         near.sort_unstable();

@@ -194,3 +194,27 @@ fn a_subclass_has_the_dimensions_of_its_superclass(rti: &Rti) {
     b.move_region(watched, [("Area", 9..20)])?;
     b.hears([discovery(kite, VEHICLE)]);
 }
+
+#[apply(scenario)]
+fn a_further_region_concerns_the_objects_in_it_and_what_it_adds_of_the_default_region(rti: &Rti) {
+    let [mut a, mut b] =
+        rti.federation().switch(Switch::AttributeScopeAdvisory, true).join(["a", "b"])?;
+    let [(low, _), (high, _)] = [place(&mut a, 0..10)?, place(&mut a, 50..60)?];
+    let (class, first) = (b.get_object_class_handle(VEHICLE)?, watch(&mut b, 20..30)?);
+    let second = watch(&mut b, 55..70)?;
+    b.hears([discovery(high.object, VEHICLE), high.in_scope()]);
+
+    let [low_name, high_name] =
+        [low, high.clone()].map(|it| Share::of(&mut a, it.object, "Callsign"));
+    let (low_name, high_name) = (low_name?, high_name?);
+    for region in [first, second] {
+        b.subscribe_object_class_attributes_with_regions(class, low_name.within([region]), true)?;
+    }
+    b.hears([discovery(low_name.object, VEHICLE), low_name.in_scope(), high_name.in_scope()]);
+    b.unsubscribe_object_class_attributes_with_regions(
+        class,
+        high.and(&high_name).within([second]),
+    )?;
+    a.update(high.object, [("Position", "p"), ("Callsign", "c")])?;
+    b.hears([high.out_of_scope(), reflection(high.object, [("Callsign", "c")])]);
+}
