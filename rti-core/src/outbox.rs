@@ -61,6 +61,15 @@ enum Output {
 }
 
 impl Recording {
+    /// The handle that a member has after this output, given the one that it had before.
+    pub fn rebound(&self, federate: FederateHandle) -> FederateHandle {
+        let new = self.0.iter().find_map(|output| match output {
+            Output::Rebind(handles) => handles.iter().find(|pair| pair.0 == federate),
+            _ => None,
+        });
+        new.map_or(federate, |pair| pair.1)
+    }
+
     /// Passes everything on, and shows each callback to `see` once for each of its receivers.
     pub fn replay(self, to: &mut dyn Outbox, mut see: impl FnMut(FederateHandle, &Callback)) {
         for output in self.0 {

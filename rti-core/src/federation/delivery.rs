@@ -45,6 +45,10 @@ impl Federation {
             self.deliver_each(others, &message, out);
         }
         if !later.is_empty() {
+            // Nobody could be refused in the RTI's place, so its news is lost on a full queue.
+            if message.sender == FederateHandle::RTI && message.removed_object().is_none() {
+                later.retain(|&mut federate| !self.time[federate].queue.is_full());
+            }
             let message = Arc::new(message);
             later.iter().for_each(|&federate| self.time.hold(federate, message.clone()));
         }

@@ -44,7 +44,7 @@ impl Federation {
             federation: self.identity.name.clone(),
             modules: modules.iter().map(|module| FomModule::new(module.name(), "")).collect(),
         };
-        let membership = self.input(outbox, |this, out| {
+        Ok(self.audit(outbox, |this, out| {
             let federate = this.members.add(Member::new(name, federate_type, &this.switches), out);
             this.declarations.joined(federate);
             this.objects.joined(federate);
@@ -57,12 +57,12 @@ impl Federation {
                 this.reporting_changed(federate, out);
             }
             this.register_federate_object(federate, out);
-            this.membership(federate)
-        });
-        // Only now is it known whether the new member's services are reported.
-        let outcome = Ok(membership.clone().into());
-        self.input(outbox, |this, _| this.note_call(membership.federate, &call.into(), &outcome));
-        Ok(membership)
+            // Only now is it known whether the new member's services are reported.
+            this.review_audits();
+            let membership = this.membership(federate);
+            this.note_call(federate, &call.into(), &Ok(membership.clone().into()));
+            membership
+        }))
     }
 
     pub(super) fn membership(&self, federate: FederateHandle) -> Membership {

@@ -145,9 +145,10 @@ impl Federation {
         outbox: &mut dyn Outbox,
         work: impl FnOnce(&mut Self, &mut Post<'_>) -> T,
     ) -> T {
-        let result = match self.mom.audited.is_empty() {
+        // A restore may bring back a switch for service reports.
+        let result = match self.mom.audited.is_empty() && self.saves.restore.is_none() {
             true => self.run(outbox, work),
-            false => self.audit(outbox, |this, outbox| this.run(outbox, work)),
+            false => self.audit(outbox, work),
         };
         if self.mom.audited_is_stale {
             self.review_audits();

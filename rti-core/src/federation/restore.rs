@@ -197,6 +197,7 @@ impl Federation {
         self.meters.clear();
         self.saves.save = None;
 
+        self.review_audits();
         out.outbox.rebind(handles);
         for federate in self.members.handles() {
             self.resume_mom(federate, out);

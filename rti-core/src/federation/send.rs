@@ -6,6 +6,7 @@ use rti_protocol::{rules::Manner, *};
 
 use super::Federation;
 use crate::{
+    ddm,
     message::{Content, Message},
     outbox::Post,
 };
@@ -126,10 +127,12 @@ impl Federation {
             (Content::Interaction { class, target, values }, regions.map(Into::into));
         let message = Message { content, tag, sender, transportation, regions, time, retraction };
         self.check_room(&message)?;
-        self.count_interaction(&message);
-        let reaches_anybody = message.regions.as_ref().is_none_or(|regions| !regions.is_empty());
+        if message.regions.as_ref().is_none_or(|regions| !regions.is_empty()) {
+            self.count_interaction(&message);
+        }
+        let reaches_the_rti = target.is_none() && ddm::overlaps(message.regions.as_deref(), None);
         self.dispatch(message, out);
-        if let Some((path, values)) = command.filter(|_| reaches_anybody && target.is_none()) {
+        if let Some((path, values)) = command.filter(|_| reaches_the_rti) {
             self.obey(sender, (class, path), &values, out);
         }
         Ok(retraction)

@@ -77,7 +77,11 @@ impl Invocation {
     pub fn of_callback(callback: &Callback) -> Option<Self> {
         let group = group(&CALLBACK_GROUPS, callback.number())?;
         let supplied = arguments(callback.fields());
-        Some(Self { service: callback.name(), group, supplied, outcome: Ok(None) })
+        let service = match callback {
+            Callback::AttributeIsOwnedByRti { .. } => "AttributeIsOwnedByRTI",
+            _ => callback.name(),
+        };
+        Some(Self { service, group, supplied, outcome: Ok(None) })
     }
 
     /// The parameters of both editions.

@@ -56,7 +56,8 @@ pub struct Mom {
     /// A conditional attribute may have changed.
     #[serde(skip)]
     pub stale: bool,
-    /// The members whose service reports somebody reads. It changes only between inputs.
+    /// The members whose service reports somebody reads. Only a join or a restore changes it
+    /// within an input.
     #[serde(skip)]
     pub audited: BTreeMap<FederateHandle, Sink>,
     #[serde(skip)]
@@ -175,7 +176,6 @@ impl Mom {
         now: Duration,
     ) {
         let mut old = std::mem::replace(self, saved);
-        self.audited = std::mem::take(&mut old.audited);
         for &(before, federate) in handles {
             self[federate].host = std::mem::take(&mut old[before].host);
             self[federate].stopwatch.since = now;

@@ -102,11 +102,11 @@ impl Federation {
             Err(Fault::Refused(error)) => (error.to_string(), false),
         };
         let parameters = |_: &Self| {
-            vec![
+            [vec![
                 ("HLAservice", text(path)),
                 ("HLAexception", text(&cause)),
                 ("HLAparameterError", integer(in_parameter)),
-            ]
+            ]]
         };
         self.report(Some(about), "HLAreportMOMexception", parameters, out);
     }

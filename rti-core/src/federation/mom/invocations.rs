@@ -10,17 +10,22 @@ use crate::{
 };
 
 impl Federation {
-    /// Runs an input and then reports `call`, if it is one, and the callbacks that it has caused.
+    /// Runs an input and then reports its calls, and the callbacks that it has caused.
     /// The callbacks that deliver these reports are not reported, or that would never end.
     #[cold]
     pub(crate) fn audit<T>(
         &mut self,
         outbox: &mut dyn Outbox,
-        input: impl FnOnce(&mut Self, &mut dyn Outbox) -> T,
+        work: impl FnOnce(&mut Self, &mut Post<'_>) -> T,
     ) -> T {
         let mut recording = Recording::default();
-        let result = input(self, &mut recording);
+        let result = self.run(&mut recording, work);
         let mut invoked = std::mem::take(&mut self.mom.invoked);
+        // The call that completes a restore was made under a handle that may be another's now.
+        invoked.retain_mut(|(by, _)| {
+            *by = recording.rebound(*by);
+            self.mom.audited.contains_key(by)
+        });
         recording.replay(outbox, |federate, callback| {
             if self.mom.audited.contains_key(&federate) {
                 invoked.extend(Invocation::of_callback(callback).map(|it| (federate, it)));
@@ -44,7 +49,7 @@ impl Federation {
         let reported = self.mom.audited.contains_key(&federate).then(|| Box::new(call.clone()));
         let outcome = self.handle(federate, call, out);
         if let Some(call) = reported {
-            self.note_call(federate, &call, &outcome);
+            self.mom.invoked.extend(Invocation::of_call(&call, &outcome).map(|it| (federate, it)));
         }
         if let Err(error) = &outcome {
             self.report_exception(federate, service, error, out);
@@ -69,7 +74,7 @@ impl Federation {
     ) {
         if self.members.contains(federate) && self.members[federate].switches.exception_reporting {
             let parameters = |_: &Self| {
-                vec![("HLAservice", text(service)), ("HLAexception", text(&error.to_string()))]
+                [vec![("HLAservice", text(service)), ("HLAexception", text(&error.to_string()))]]
             };
             self.report(Some(federate), "HLAreportException", parameters, out);
         }

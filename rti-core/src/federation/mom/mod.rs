@@ -109,19 +109,21 @@ impl Federation {
         ancestry.any(|class| self.declarations.interactions.subscribers(class).next().is_some())
     }
 
-    /// Sends the report called `name`, about a federate or else about the federation. Nothing is
-    /// encoded unless somebody subscribes to it.
-    fn report(
+    /// Sends reports of the class called `name`, about a federate or else about the federation.
+    /// Nothing is encoded unless somebody subscribes to it.
+    fn report<R: IntoIterator<Item = Parameters>>(
         &mut self,
         about: Option<FederateHandle>,
         name: &str,
-        parameters: impl FnOnce(&Self) -> Parameters,
+        reports: impl FnOnce(&Self) -> R,
         out: &mut Post<'_>,
     ) {
         let subject = if about.is_some() { "HLAfederate" } else { "HLAfederation" };
         let class = Catalog::report(&self.fdd, subject, name);
         if self.is_heard(class) {
-            self.send_report(class, about, None, parameters(self), out);
+            for parameters in reports(self) {
+                self.send_report(class, about, None, parameters, out);
+            }
         }
     }
 
@@ -159,11 +161,11 @@ impl Federation {
         let parameters = |this: &Self| {
             let clock = this.time[federate].clock();
             let granted = clock.is_regulating().then(|| clock.time_type().time(clock.time()));
-            vec![
+            [vec![
                 ("HLAfederateName", text(&this.members[federate].name)),
                 ("HLAtimeStamp", time(granted)),
                 ("HLAfaultDescription", text(why)),
-            ]
+            ]]
         };
         self.report(Some(federate), "HLAreportFederateLost", parameters, out);
     }

@@ -14,8 +14,8 @@ use crate::{
     outbox::Post,
 };
 
-/// The reports that answer a request, each with its name.
-type Reports = Vec<(&'static str, Parameters)>;
+/// The reports of one class that answer a request.
+type Reports = Vec<Parameters>;
 
 impl Federation {
     pub(super) fn answer(
@@ -24,59 +24,38 @@ impl Federation {
         command: &Command<'_>,
         out: &mut Post<'_>,
     ) -> Result<(), Fault> {
-        let objects = |name, counts: &Counts| {
-            vec![(name, vec![("HLAobjectInstanceCounts", class_counts(counts))])]
+        let mut send = |name: &str, reports: &dyn Fn(&Self, FederateHandle) -> Reports| {
+            self.report(Some(federate), name, |this| reports(this, federate), out);
         };
-        let messages = |name, parameter, tally: &Tally| {
-            let report = |(by, counts)| {
-                let by = transportation(by, &self.fdd, command.edition);
-                (name, vec![("HLAtransportation", by), (parameter, class_counts(counts))])
-            };
-            tally.iter().map(report).collect()
-        };
-        let interactions = |name, tally| messages(name, "HLAinteractionCounts", tally);
-        let traffic: &Traffic = &self.mom[federate].traffic;
-        let reports = match command.name {
-            "HLArequestPublications" => self.publication_reports(federate),
-            "HLArequestSubscriptions" => self.subscription_reports(federate),
-            "HLArequestObjectInstancesThatCanBeDeleted" => {
-                objects("HLAreportObjectInstancesThatCanBeDeleted", &self.deletable(federate))
+        match command.name {
+            "HLArequestPublications" => {
+                send("HLAreportObjectClassPublication", &Self::published_objects);
+                send("HLAreportInteractionPublication", &Self::published_interactions);
+                send("HLAreportDirectedInteractionPublication", &Self::published_directed);
             }
-            "HLArequestObjectInstancesUpdated" => {
-                objects("HLAreportObjectInstancesUpdated", &traffic.objects_updated)
-            }
-            "HLArequestObjectInstancesReflected" => {
-                objects("HLAreportObjectInstancesReflected", &traffic.objects_reflected)
-            }
-            "HLArequestUpdatesSent" => {
-                messages("HLAreportUpdatesSent", "HLAupdateCounts", &traffic.updates_sent)
-            }
-            "HLArequestReflectionsReceived" => messages(
-                "HLAreportReflectionsReceived",
-                "HLAreflectCounts",
-                &traffic.reflections_received,
-            ),
-            "HLArequestInteractionsSent" => {
-                interactions("HLAreportInteractionsSent", &traffic.interactions_sent)
-            }
-            "HLArequestInteractionsReceived" => {
-                interactions("HLAreportInteractionsReceived", &traffic.interactions_received)
-            }
-            "HLArequestDirectedInteractionsSent" => {
-                interactions("HLAreportDirectedInteractionsSent", &traffic.directed_sent)
-            }
-            "HLArequestDirectedInteractionsReceived" => {
-                interactions("HLAreportDirectedInteractionsReceived", &traffic.directed_received)
+            "HLArequestSubscriptions" => {
+                send("HLAreportObjectClassSubscription", &Self::subscribed_objects);
+                send("HLAreportInteractionSubscription", &Self::subscribed_interactions);
+                send("HLAreportDirectedInteractionSubscription", &Self::subscribed_directed);
             }
             "HLArequestObjectInstanceInformation" => {
-                self.object_report(federate, command.handle("HLAobjectInstance")?)
+                let object = command.handle("HLAobjectInstance")?;
+                send(&command.report(), &|this, of| vec![this.object_report(of, object)]);
             }
             "HLArequestFOMmoduleData" => {
-                module_report(command, |index| self.mom.module_text(federate, index))?
+                let index = command.get(MODULE, decode::count)?;
+                send(&command.report(), &|this, of| {
+                    module_report(index, this.mom.module_text(of, index))
+                });
             }
-            _ => return Err(command.unknown()),
-        };
-        self.report_all(Some(federate), reports, out);
+            "HLArequestObjectInstancesThatCanBeDeleted" => {
+                send(&command.report(), &|this, of| object_counts(&this.deletable(of)));
+            }
+            _ => {
+                let reports = traffic_reports(command)?;
+                send(&command.report(), &|this, of| reports(command, &this.mom[of].traffic));
+            }
+        }
         Ok(())
     }
 
@@ -85,74 +64,78 @@ impl Federation {
         command: &Command<'_>,
         out: &mut Post<'_>,
     ) -> Result<(), Fault> {
-        let labels = || self.synchronization.labels();
-        let reports = match command.name {
-            "HLArequestSynchronizationPoints" => {
-                let labels = array(labels().map(text));
-                vec![("HLAreportSynchronizationPoints", vec![("HLAsyncPoints", labels)])]
-            }
+        let mut send =
+            |reports: &dyn Fn(&Self) -> Reports| self.report(None, &command.report(), reports, out);
+        match command.name {
+            "HLArequestSynchronizationPoints" => send(&|this| {
+                vec![vec![("HLAsyncPoints", array(this.synchronization.labels().map(text)))]]
+            }),
             "HLArequestSynchronizationPointStatus" => {
                 // The request of the 2010 edition names no point.
                 let named = command.optional("HLAsyncPointName", decode::text)?;
-                let labels = named.as_deref().map_or_else(|| labels().collect(), |name| vec![name]);
-                let labels = if labels.is_empty() { vec![""] } else { labels };
-                labels.into_iter().map(|label| self.point_report(label)).collect()
+                send(&|this| {
+                    let all = || this.synchronization.labels().collect();
+                    let labels = named.as_deref().map_or_else(all, |name| vec![name]);
+                    let labels = if labels.is_empty() { vec![""] } else { labels };
+                    labels.into_iter().map(|label| this.point_report(label)).collect()
+                });
             }
             "HLArequestFOMmoduleData" => {
-                module_report(command, |index| Some(self.model.modules().get(index)?.text()))?
+                let index = command.get(MODULE, decode::count)?;
+                send(&|this| {
+                    module_report(index, this.model.modules().get(index).map(|it| it.text()))
+                });
             }
             "HLArequestMIMdata" => {
-                vec![("HLAreportMIMdata", vec![("HLAMIMdata", text(self.model.mim_text()))])]
+                send(&|this| vec![vec![("HLAMIMdata", text(this.model.mim_text()))]])
             }
             _ => return Err(command.unknown()),
-        };
-        self.report_all(None, reports, out);
+        }
         Ok(())
     }
 
-    fn report_all(&mut self, about: Option<FederateHandle>, reports: Reports, out: &mut Post<'_>) {
-        for (name, parameters) in reports {
-            self.report(about, name, |_| parameters, out);
-        }
+    fn published_objects(&self, federate: FederateHandle) -> Reports {
+        let classes = self.declarations[federate].publications.object_classes();
+        per_class(classes.map(|(class, attributes)| {
+            (class, vec![("HLAattributeList", handles(attributes.attributes()))])
+        }))
     }
 
-    fn publication_reports(&self, federate: FederateHandle) -> Reports {
-        let published = &self.declarations[federate].publications;
-        let objects = published.object_classes().map(|(class, attributes)| {
-            (class, vec![("HLAattributeList", handles(attributes.attributes()))])
-        });
+    fn published_interactions(&self, federate: FederateHandle) -> Reports {
+        let classes = self.declarations[federate].publications.interaction_classes();
+        vec![vec![(CLASS_LIST, handles(classes))]]
+    }
+
+    fn published_directed(&self, federate: FederateHandle) -> Reports {
         let mut directed = BTreeMap::<_, Vec<_>>::new();
-        for (interaction, class) in published.directed_interactions() {
+        for (interaction, class) in self.declarations[federate].publications.directed_interactions()
+        {
             directed.entry(class).or_default().push(interaction);
         }
-        let interactions = handles(published.interaction_classes());
-        [
-            per_class("HLAreportObjectClassPublication", objects.collect()),
-            vec![("HLAreportInteractionPublication", vec![(CLASS_LIST, interactions)])],
-            per_directed_class("HLAreportDirectedInteractionPublication", directed.into_iter()),
-        ]
-        .concat()
+        per_directed_class(directed.into_iter())
     }
 
-    fn subscription_reports(&self, federate: FederateHandle) -> Reports {
-        let declared = &self.declarations;
-        let object_classes = || self.fdd.object_classes().map(|entry| entry.0);
-        let objects = object_classes().flat_map(|class| {
+    fn subscribed_objects(&self, federate: FederateHandle) -> Reports {
+        let parts = self.fdd.object_classes().flat_map(|(class, _)| {
             [true, false].map(|active| Some((class, self.subscription(federate, class, active)?)))
         });
-        let interactions = self.fdd.interaction_classes().filter_map(|(class, _)| {
-            let active = declared.interactions.all(federate, class).map(|it| it.active).max()?;
+        per_class(parts.flatten())
+    }
+
+    fn subscribed_interactions(&self, federate: FederateHandle) -> Reports {
+        let classes = self.fdd.interaction_classes().filter_map(|(class, _)| {
+            let active =
+                self.declarations.interactions.all(federate, class).map(|it| it.active).max()?;
             Some(record([class.to_value(), integer(active)]))
         });
-        let directed = object_classes().filter_map(|class| {
-            Some((class, declared.directed.all(federate, class).next()?.keys().copied().collect()))
-        });
-        [
-            per_class("HLAreportObjectClassSubscription", objects.flatten().collect()),
-            vec![("HLAreportInteractionSubscription", vec![(CLASS_LIST, array(interactions))])],
-            per_directed_class("HLAreportDirectedInteractionSubscription", directed),
-        ]
-        .concat()
+        vec![vec![(CLASS_LIST, array(classes))]]
+    }
+
+    fn subscribed_directed(&self, federate: FederateHandle) -> Reports {
+        per_directed_class(self.fdd.object_classes().filter_map(|(class, _)| {
+            let interactions = self.declarations.directed.all(federate, class).next()?;
+            Some((class, interactions.keys().copied().collect()))
+        }))
     }
 
     /// The active or the passive part of what `federate` subscribes to at `class`, in any region.
@@ -176,7 +159,7 @@ impl Federation {
         ])
     }
 
-    fn object_report(&self, federate: FederateHandle, object: ObjectInstanceHandle) -> Reports {
+    fn object_report(&self, federate: FederateHandle, object: ObjectInstanceHandle) -> Parameters {
         let known = self.objects.known(federate, object).ok();
         let owned = known.map(|(found, _)| found.owned_by(federate)).unwrap_or_default();
         let mut parameters = vec![
@@ -187,23 +170,56 @@ impl Federation {
             parameters.push(("HLAregisteredClass", found.class().to_value()));
             parameters.push(("HLAknownClass", class.to_value()));
         }
-        vec![("HLAreportObjectInstanceInformation", parameters)]
+        parameters
     }
 
-    fn point_report(&self, label: &str) -> (&'static str, Parameters) {
+    fn point_report(&self, label: &str) -> Parameters {
         const MOVING_TO_IT: i32 = 2;
         const WAITING_FOR_THE_REST: i32 = 3;
         let federates = self.synchronization.progress(label).into_iter().map(|(federate, done)| {
             let status = if done { WAITING_FOR_THE_REST } else { MOVING_TO_IT };
             record([federate.to_value(), integer(status)])
         });
-        let parameters =
-            vec![("HLAsyncPointName", text(label)), ("HLAsyncPointFederates", array(federates))];
-        ("HLAreportSynchronizationPointStatus", parameters)
+        vec![("HLAsyncPointName", text(label)), ("HLAsyncPointFederates", array(federates))]
+    }
+}
+
+impl Command<'_> {
+    /// The name of the report, for a request that has only one.
+    fn report(&self) -> String {
+        self.name.replacen("HLArequest", "HLAreport", 1)
     }
 }
 
 const CLASS_LIST: &str = "HLAinteractionClassList";
+const MODULE: &str = "HLAFOMmoduleIndicator";
+
+/// How to answer a request for counts of a member's traffic.
+fn traffic_reports(command: &Command<'_>) -> Result<fn(&Command<'_>, &Traffic) -> Reports, Fault> {
+    const INTERACTIONS: &str = "HLAinteractionCounts";
+    fn tally(command: &Command<'_>, parameter: &'static str, tally: &Tally) -> Reports {
+        let report = |(by, counts)| {
+            let by = transportation(by, &command.fdd, command.edition);
+            vec![("HLAtransportation", by), (parameter, class_counts(counts))]
+        };
+        tally.iter().map(report).collect()
+    }
+    Ok(match command.name.trim_start_matches("HLArequest") {
+        "ObjectInstancesUpdated" => |_, all| object_counts(&all.objects_updated),
+        "ObjectInstancesReflected" => |_, all| object_counts(&all.objects_reflected),
+        "UpdatesSent" => |it, all| tally(it, "HLAupdateCounts", &all.updates_sent),
+        "ReflectionsReceived" => |it, all| tally(it, "HLAreflectCounts", &all.reflections_received),
+        "InteractionsSent" => |it, all| tally(it, INTERACTIONS, &all.interactions_sent),
+        "InteractionsReceived" => |it, all| tally(it, INTERACTIONS, &all.interactions_received),
+        "DirectedInteractionsSent" => |it, all| tally(it, INTERACTIONS, &all.directed_sent),
+        "DirectedInteractionsReceived" => |it, all| tally(it, INTERACTIONS, &all.directed_received),
+        _ => return Err(command.unknown()),
+    })
+}
+
+fn object_counts(counts: &Counts) -> Reports {
+    vec![vec![("HLAobjectInstanceCounts", class_counts(counts))]]
+}
 
 /// Handles of object classes and of interaction classes are encoded alike.
 fn class_counts(counts: &Counts) -> Value {
@@ -212,26 +228,26 @@ fn class_counts(counts: &Counts) -> Value {
 }
 
 /// A report for each class, or one that says that there are none.
-fn per_class(name: &'static str, classes: Vec<(ObjectClassHandle, Parameters)>) -> Reports {
+fn per_class(classes: impl Iterator<Item = (ObjectClassHandle, Parameters)>) -> Reports {
+    let classes = Vec::from_iter(classes);
     let number = ("HLAnumberOfClasses", count(classes.len()));
     if classes.is_empty() {
-        return vec![(name, vec![number])];
+        return vec![vec![number]];
     }
     let report = |(class, mut parameters): (ObjectClassHandle, Parameters)| {
         parameters.extend([number.clone(), ("HLAobjectClass", class.to_value())]);
-        (name, parameters)
+        parameters
     };
     classes.into_iter().map(report).collect()
 }
 
 fn per_directed_class(
-    name: &'static str,
     classes: impl Iterator<Item = (ObjectClassHandle, Vec<InteractionClassHandle>)>,
 ) -> Reports {
-    let classes = classes.map(|(class, list)| (class, vec![(CLASS_LIST, handles(list))]));
-    let mut reports = per_class(name, classes.collect());
+    let mut reports =
+        per_class(classes.map(|(class, list)| (class, vec![(CLASS_LIST, handles(list))])));
     // Unlike a list of attributes, this one is there in the empty report too.
-    if let [(_, parameters)] = &mut reports[..]
+    if let [parameters] = &mut reports[..]
         && parameters.len() == 1
     {
         parameters.push((CLASS_LIST, array([])));
@@ -239,12 +255,6 @@ fn per_directed_class(
     reports
 }
 
-fn module_report<'a>(
-    command: &Command<'_>,
-    module: impl FnOnce(usize) -> Option<&'a str>,
-) -> Result<Reports, Fault> {
-    let index = command.get("HLAFOMmoduleIndicator", decode::count)?;
-    let data = text(module(index).unwrap_or_default());
-    let parameters = vec![("HLAFOMmoduleIndicator", count(index)), ("HLAFOMmoduleData", data)];
-    Ok(vec![("HLAreportFOMmoduleData", parameters)])
+fn module_report(index: usize, module: Option<&str>) -> Reports {
+    vec![vec![(MODULE, count(index)), ("HLAFOMmoduleData", text(module.unwrap_or_default()))]]
 }
