@@ -1,5 +1,7 @@
 //! The management object model. Expected values are written out as bytes.
 
+mod effects;
+mod extensions;
 mod objects;
 mod reporting;
 mod requests;
@@ -63,6 +65,31 @@ fn tell<const N: usize>(
     let mut values = named(values);
     values.insert("HLAfederate".into(), words([4, about]));
     command(sender, &format!("HLAfederate.{path}"), values)
+}
+
+/// Has a call made in the name of the federate with handle `about`.
+fn steer<const N: usize>(
+    sender: &mut Actor,
+    about: u32,
+    service: &str,
+    values: [(&str, Vec<u8>); N],
+) -> Result<()> {
+    tell(sender, about, &format!("HLAservice.HLA{service}"), values)
+}
+
+/// Sends a request, and takes the reports without the parameter that names their federate.
+fn ask<const N: usize>(
+    watcher: &mut Actor,
+    about: u32,
+    request: &str,
+    values: [(&str, Vec<u8>); N],
+) -> Result<Vec<Named>> {
+    tell(watcher, about, &format!("HLArequest.HLArequest{request}"), values)?;
+    let mut reports = messages(watcher);
+    for report in &mut reports {
+        assert_eq!(report.remove("HLAfederate"), Some(words([4, about])));
+    }
+    Ok(reports)
 }
 
 fn watch<const N: usize>(watcher: &mut Actor, reports: [&str; N]) -> Result<()> {

@@ -1,7 +1,7 @@
 //! The RTI's objects and their attributes.
 
 use super::*;
-use crate::saves::{restore, save};
+use crate::saves::{do_their_part, restore, save, told_to_save};
 
 #[apply(scenario)]
 fn a_lost_federate_is_reported_and_its_object_removed(rti: &Rti) {
@@ -45,8 +45,9 @@ fn the_rti_keeps_its_attributes_and_its_objects_are_promoted(rti: &Rti) {
 
 #[apply(scenario)]
 fn the_mom_shows_who_blocks_time(rti: &Rti) {
-    let [mut a, _c] = rti.federation().timed(1).join(["a", "c"])?;
+    let [mut a, _c] = rti.federation().exchanging(["Ping"]).timed(1).join(["a", "c"])?;
     let mut w = rti.federation().member("w")?;
+    a.send_at(4, "Ping")?;
     a.time_advance_request(10)?;
     let mut state = |of| inspect(&mut w, FEDERATE, object_of(of));
     assert_has(
@@ -59,7 +60,10 @@ fn the_mom_shows_who_blocks_time(rti: &Rti) {
             ("HLAfederateName", text("a")),
         ],
     );
-    assert_has(&state(2)?, [("HLAGALT", time(11)), ("HLAtimeManagerState", words([0]))]);
+    assert_has(
+        &state(2)?,
+        [("HLAGALT", time(11)), ("HLALITS", time(4)), ("HLAtimeManagerState", words([0]))],
+    );
     assert_has(
         &state(3)?,
         [
@@ -129,12 +133,19 @@ fn the_federation_object_has_the_members_and_the_model(rti: &Rti) {
 }
 
 #[apply(scenario)]
-fn a_restore_brings_back_the_counts(rti: &Rti) {
+fn a_restore_brings_back_the_counts_and_the_federations_switch(rti: &Rti) {
     let mut a = rti.federation().exchanging(["Note"]).member("a")?;
     a.send("Note")?;
     save([&mut a], "s")?;
     a.send("Note")?;
+    command(
+        &mut a,
+        "HLAfederation.HLAadjust.HLAsetSwitches",
+        named([("HLAautoProvide", words([1]))]),
+    )?;
+    assert!(a.get_auto_provide_switch()?);
     restore([&mut a], "s")?;
+    assert!(!a.get_auto_provide_switch()?);
     assert_has(&inspect(&mut a, FEDERATE, object_of(1))?, [("HLAinteractionsSent", words([1]))]);
     assert_has(&inspect(&mut a, FEDERATION, object_of(0))?, [("HLAlastSaveName", text("s"))]);
 }
@@ -154,5 +165,68 @@ fn a_mim_of_2010_brings_the_datatypes_of_2010(rti: &Rti) {
     assert_has(
         &inspect(&mut w, FEDERATE, object_of(1))?,
         [("HLAautomaticResignAction", words([5]))],
+    );
+}
+
+#[apply(scenario)]
+fn the_rti_sends_nothing_more_to_a_full_queue_and_serves_the_others(rti: &Rti) {
+    let [mut a, mut b] = rti.federation().exchanging(["Ping"]).timed(1).join(["a", "b"])?;
+    let mut w = rti.federation().member("w")?;
+    b.subscribe(FEDERATE, ["HLAfederateName"])?;
+    inspect(&mut w, FEDERATE, object_of(1))?;
+    let (ping, bulk) = (a.get_interaction_class_handle("Ping")?, vec![0; 64 << 20]);
+    for _ in 0..8 {
+        a.step(|a| a.send_interaction_with_time(ping, ParameterValues::default(), &bulk, 9))?;
+    }
+    for _ in 0..2 {
+        let lengths = [("HLAROlength", words([1])), ("HLATSOlength", words([8]))];
+        assert_has(&inspect(&mut w, FEDERATE, object_of(2))?, lengths);
+    }
+    // A removal is never dropped.
+    drop(a);
+    assert_has(&inspect(&mut w, FEDERATE, object_of(2))?, [("HLAROlength", words([2]))]);
+}
+
+#[apply(scenario)]
+fn a_save_shows_in_the_next_save_the_federates_state_and_then_the_last_save(rti: &Rti) {
+    let [mut w, mut a] = rti.federation().timed(1).join(["w", "a"])?;
+    w.enable_asynchronous_delivery()?;
+    w.subscribe(FEDERATE, ["HLAfederateState"])?;
+    w.subscribe(FEDERATION, ["HLAnextSaveName", "HLAlastSaveName"])?;
+    w.heard();
+    let (next, last) = (|it| ("HLAnextSaveName", text(it)), ("HLAlastSaveName", text("s")));
+    let state = |it| named([("HLAfederateState", words([it]))]);
+    a.request_federation_save("s")?;
+    a.time_advance_request(1)?;
+    assert_eq!(messages(&mut w), [named([next("s")]), state(3)]);
+    w.time_advance_request(1)?;
+    [&mut w, &mut a].into_iter().for_each(|it| it.hears([told_to_save("s")]));
+    do_their_part([&mut w, &mut a])?;
+    assert_eq!(w.next_callback_within(PATIENCE)?, Some(FederationSaved {}));
+    let [first, second, third] = w.heard().try_into().unwrap();
+    assert_eq!([values(&w, &first), values(&w, &second)], [state(1), named([last, next("")])]);
+    assert_eq!(third, TimeAdvanceGrant { time: 1.into() });
+}
+
+#[apply(scenario)]
+fn wall_time_counts_for_the_state_of_the_time_manager_since_it_was_last_told(rti: &Rti) {
+    let [mut a, _idle] = rti.federation().timed(1).join(["a", "idle"])?;
+    let mut w = rti.federation().member("w")?;
+    a.time_advance_request(5)?;
+    inspect(&mut w, FEDERATE, object_of(1))?;
+    tell(&mut w, 1, "HLAadjust.HLAsetTiming", [("HLAreportPeriod", words([1]))])?;
+    let update = w.next_callback_within(PATIENCE)?.unwrap();
+    let periodic = values(&w, &update);
+    assert_has(&periodic, [("HLAtimeGrantedTime", words([0]))]);
+    assert!(periodic["HLAtimeAdvancingTime"] >= words([1000]), "{periodic:?}");
+}
+
+#[apply(scenario)]
+fn bounds_are_undefined_while_nobody_regulates(rti: &Rti) {
+    let all = inspect(&mut rti.federation().member("a")?, FEDERATE, object_of(1))?;
+    let actor = text(Federation::FEDERATE_TYPE);
+    assert_has(
+        &all,
+        [("HLAGALT", words([0])), ("HLALITS", words([0])), ("HLAfederateType", actor)],
     );
 }

@@ -129,3 +129,132 @@ fn points_modules_and_the_mim_are_served(rti: &Rti) {
         read_text(&ask("MIMdata", named([]))?["HLAMIMdata"]).contains("<name>HLAsetTiming</name>")
     );
 }
+
+#[apply(scenario)]
+fn objects_and_interactions_are_counted_by_their_own_class(rti: &Rti) {
+    let [mut w, mut a, mut b] = with_extras(rti).join(["w", "a", "b"])?;
+    let (aircraft, vehicle) =
+        (a.get_object_class_handle(AIRCRAFT)?, a.get_object_class_handle(VEHICLE)?);
+    let (memo, note) =
+        (a.get_interaction_class_handle("Note.Memo")?, a.get_interaction_class_handle("Note")?);
+    a.publish(AIRCRAFT, ["Callsign"])?;
+    a.publish_interaction_class(memo)?;
+    a.publish_object_class_directed_interactions(aircraft, [memo])?;
+    b.subscribe(VEHICLE, ["Callsign"])?;
+    b.subscribe_interaction_class(note)?;
+    b.subscribe_object_class_directed_interactions_universally(vehicle, [note])?;
+    let [x, y, z, _] = [(); 4].map(|()| a.register(AIRCRAFT).unwrap());
+    [x, x, y].into_iter().try_for_each(|it| a.update(it, [("Callsign", "c")]))?;
+    (0..4).try_for_each(|_| a.send("Note.Memo"))?;
+    a.send_directed_interaction(memo, x, ParameterValues::default(), "")?;
+    a.delete(z)?;
+
+    let objects =
+        |count| vec![named([("HLAobjectInstanceCounts", words([1, 4, aircraft.0, count]))])];
+    let interactions = |count| {
+        let report = |by, counts| {
+            named([("HLAtransportation", words([4, by])), ("HLAinteractionCounts", counts)])
+        };
+        vec![report(1, words([1, 4, memo.0, count])), report(2, words([0]))]
+    };
+    for (about, name, expected) in [
+        (2, "ObjectInstancesThatCanBeDeleted", objects(3)),
+        (
+            3,
+            "ObjectInstancesThatCanBeDeleted",
+            vec![named([("HLAobjectInstanceCounts", words([0]))])],
+        ),
+        (2, "ObjectInstancesUpdated", objects(2)),
+        (3, "ObjectInstancesReflected", objects(2)),
+        (2, "InteractionsSent", interactions(4)),
+        (3, "InteractionsReceived", interactions(4)),
+        (2, "DirectedInteractionsSent", interactions(1)),
+        (3, "DirectedInteractionsReceived", interactions(1)),
+    ] {
+        watch(&mut w, [&format!("HLAreport{name}")])?;
+        assert_eq!(ask(&mut w, about, name, [])?, expected, "{name}");
+    }
+    for (about, name, count) in [
+        (2, "HLAobjectInstancesRegistered", 4),
+        (2, "HLAobjectInstancesDeleted", 1),
+        (3, "HLAobjectInstancesRemoved", 1),
+        (3, "HLAinteractionsReceived", 4),
+        (2, "HLAdirectedInteractionsSent", 1),
+        (3, "HLAdirectedInteractionsReceived", 1),
+    ] {
+        assert_has(&inspect(&mut w, FEDERATE, object_of(about))?, [(name, words([count]))]);
+    }
+
+    watch(
+        &mut w,
+        ["HLAreportDirectedInteractionPublication", "HLAreportDirectedInteractionSubscription"],
+    )?;
+    let list = "HLAinteractionClassList";
+    let one = |class: ObjectClassHandle, interaction: InteractionClassHandle| {
+        named([
+            ("HLAnumberOfClasses", words([1])),
+            ("HLAobjectClass", words([4, class.0])),
+            (list, words([1, 4, interaction.0])),
+        ])
+    };
+    assert_eq!(ask(&mut w, 2, "Publications", [])?, [one(aircraft, memo)]);
+    assert_eq!(ask(&mut w, 3, "Subscriptions", [])?, [one(vehicle, note)]);
+    let none = named([("HLAnumberOfClasses", words([0])), (list, words([0]))]);
+    assert_eq!(ask(&mut w, 3, "Publications", [])?, [none]);
+}
+
+#[apply(scenario)]
+fn an_object_is_reported_as_its_federate_knows_it(rti: &Rti) {
+    let [mut w, mut a, mut b] = rti.federation().join(["w", "a", "b"])?;
+    watch(&mut w, ["HLAreportObjectInstanceInformation"])?;
+    a.publish(AIRCRAFT, ["Callsign"])?;
+    b.subscribe(VEHICLE, ["Callsign"])?;
+    let object = ("HLAobjectInstance", a.register(AIRCRAFT)?.to_value());
+    let ((aircraft, callsign), vehicle) =
+        (a.attributes(AIRCRAFT, ["Callsign"])?, a.get_object_class_handle(VEHICLE)?);
+    for (about, owned, known) in [
+        (1, words([0]), None),
+        (2, words([2, 4, 1, 4, callsign[0].0]), Some(aircraft)),
+        (3, words([0]), Some(vehicle)),
+    ] {
+        let mut expected = named([object.clone(), ("HLAownedInstanceAttributeList", owned)]);
+        if let Some(known) = known {
+            let classes = [("HLAregisteredClass", aircraft), ("HLAknownClass", known)];
+            expected.extend(named(classes.map(|(name, class)| (name, class.to_value()))));
+        }
+        assert_eq!(ask(&mut w, about, "ObjectInstanceInformation", [object.clone()])?, [expected]);
+    }
+}
+
+#[apply(scenario)]
+fn a_federates_modules_are_those_that_it_joined_with_each_once(rti: &Rti) {
+    let (mut w, mut a) = (rti.federation().member("w")?, rti.connect("a")?);
+    let copy = FomModule::new("copy.xml", extras().content);
+    a.join_federation_execution_with_modules("a", "t", Federation::NAME, [extras(), copy])?;
+    watch(&mut w, ["HLAreportFOMmoduleData"])?;
+    for (index, content) in [(0, std::str::from_utf8(&extras().content)?), (1, "")] {
+        let index = ("HLAFOMmoduleIndicator", words([index]));
+        let expected = named([index.clone(), ("HLAFOMmoduleData", text(content))]);
+        assert_eq!(ask(&mut w, 2, "FOMmoduleData", [index])?, [expected]);
+    }
+    let list = ("HLAFOMmoduleDesignatorList", [words([1]), text("extras.xml")].concat());
+    assert_has(&inspect(&mut w, FEDERATE, object_of(2))?, [list]);
+}
+
+#[apply(scenario)]
+fn a_request_must_be_published_and_its_report_goes_to_the_region_of_its_federate(rti: &Rti) {
+    let [mut w, a] = rti.federation().join(["w", "a"])?;
+    w.send(&format!("{FEDERATE}.HLArequest.HLArequestPublications"))
+        .fails_with(InteractionClassNotPublished);
+    let class = w.get_interaction_class_handle(format!(
+        "{FEDERATE}.HLAreport.HLAreportInteractionPublication"
+    ))?;
+    let at = w.normalize_federate_handle(a.handle())?;
+    let region = w.region([("HLAfederate", at..at + 1)])?;
+    w.subscribe_interaction_class_with_regions(class, [region], true)?;
+    assert_eq!(ask(&mut w, 1, "Publications", [])?, []);
+    assert_eq!(
+        ask(&mut w, 2, "Publications", [])?,
+        [named([("HLAinteractionClassList", words([0]))])]
+    );
+}

@@ -1,7 +1,7 @@
 //! Steering another federate.
 
 use super::*;
-use crate::saves::{saved, told_to_save};
+use crate::saves::{save, saved, told_to_save};
 
 #[apply(scenario)]
 fn the_sdk_follows_calls_that_are_made_in_its_name(rti: &Rti) {
@@ -115,4 +115,97 @@ fn switching_auto_provide_on_asks_for_all_that_is_in_scope(rti: &Rti) {
         discovery(object_of(0), FEDERATION),
         reflection(object_of(0), [("HLAautoProvide", "\0\0\0\x01")]),
     ]);
+}
+
+#[apply(scenario)]
+fn one_federate_can_end_a_restore_for_another_either_way(rti: &Rti) {
+    let [mut w, mut a] = rti.federation().exchanging(["Note"]).join(["w", "a"])?;
+    w.publish_interaction(&format!("{FEDERATE}.HLAservice.HLAfederateRestoreComplete"))?;
+    save([&mut w, &mut a], "s")?;
+    let failed = FederationNotRestored { reason: RestoreFailureReason::FederateReportedFailure };
+    for (success, outcome) in [(0, failed), (1, FederationRestored {})] {
+        w.request_federation_restore("s")?;
+        w.hears([
+            like!(RequestFederationRestoreSucceeded { .. }),
+            like!(FederationRestoreBegun {}),
+            like!(InitiateFederateRestore { .. }),
+        ]);
+        w.federate_restore_complete()?;
+        steer(&mut w, 2, "federateRestoreComplete", [("HLAsuccessIndicator", words([success]))])?;
+        w.hears([outcome.clone()]);
+        a.hears([
+            like!(FederationRestoreBegun {}),
+            like!(InitiateFederateRestore { .. }),
+            exactly(outcome),
+        ]);
+        a.send("Note")?;
+        w.hears([interaction("Note")]);
+    }
+}
+
+#[apply(scenario)]
+fn switches_are_set_all_together_or_not_at_all(rti: &Rti) {
+    let [mut w, mut a] = rti.federation().join(["w", "a"])?;
+    let before = inspect(&mut w, FEDERATE, object_of(2))?;
+    for name in [
+        "HLAobjectClassRelevanceAdvisory",
+        "HLAattributeRelevanceAdvisory",
+        "HLAattributeScopeAdvisory",
+        "HLAinteractionRelevanceAdvisory",
+        "HLAconveyRegionDesignatorSets",
+        "HLAconveyProducingFederate",
+        "HLAautomaticResignAction",
+        "HLAexceptionReporting",
+        "HLAsendServiceReportsToFile",
+    ] {
+        let change = [(name, words([u32::from(before[name] == words([0]))]))];
+        tell(&mut w, 2, "HLAadjust.HLAsetSwitches", change.clone())?;
+        assert_eq!(messages(&mut w), [named(change)]);
+    }
+    watch(&mut a, ["HLAreportServiceInvocation"])?;
+    let both = [("HLAexceptionReporting", words([0])), ("HLAserviceReporting", words([1]))];
+    tell(&mut w, 2, "HLAadjust.HLAsetSwitches", both)?;
+    w.hears_nothing();
+    assert!(a.get_exception_reporting_switch()? && !a.get_service_reporting_switch()?);
+}
+
+#[apply(scenario)]
+fn an_attribute_is_given_only_to_a_publisher_and_never_from_the_rti(rti: &Rti) {
+    let ([mut a, mut b, mut w], [position, _]) = shared_vehicle(&rti.federation())?;
+    watch(&mut w, ["HLAreportMOMexception"])?;
+    b.unpublish(VEHICLE, ["Position"])?;
+    b.publish(FEDERATION, ["HLAautoProvide"])?;
+    b.subscribe(FEDERATION, ["HLAautoProvide"])?;
+    b.hears([discovery(object_of(0), FEDERATION)]);
+    let of_the_rti = Share::of(&mut b, object_of(0), "HLAautoProvide")?;
+    let mut set = |about, share: &Share, state| {
+        let values = [
+            ("HLAobjectInstance", share.object.to_value()),
+            ("HLAattribute", share.attribute().to_value()),
+            ("HLAattributeState", words([state])),
+        ];
+        tell(&mut w, about, "HLAadjust.HLAmodifyAttributeState", values).map(|()| w.heard())
+    };
+    let refusals = [set(2, &position, 1)?, set(2, &of_the_rti, 1)?, set(1, &of_the_rti, 1)?];
+    assert!(matches!(set(1, &position, 0)?[..], [RequestAttributeOwnershipAssumption { .. }]));
+    let exceptions = ["AttributeNotPublished", "AttributeNotOwned", "ObjectInstanceNotKnown"];
+    for (heard, exception) in refusals.iter().zip(exceptions) {
+        assert!(read_text(&values(&w, &heard[0])["HLAexception"]).starts_with(exception));
+    }
+    a.hears_nothing();
+    assert!(!position.is_owned_by(&mut a)?);
+}
+
+#[apply(scenario)]
+fn a_command_that_is_sent_to_nowhere_is_not_obeyed(rti: &Rti) {
+    let mut a = rti.federation().member("a")?;
+    let class = a.get_interaction_class_handle(format!("{FEDERATION}.HLAadjust.HLAsetSwitches"))?;
+    a.publish_interaction_class(class)?;
+    let (on, nowhere) = (a.get_parameter_handle(class, "HLAautoProvide")?, a.region([])?);
+    for regions in [vec![], vec![nowhere]] {
+        a.send_interaction_with_regions(class, [(on, words([1]))], regions, "")?;
+    }
+    assert!(!a.get_auto_provide_switch()?);
+    // Without any region it has not even been sent.
+    assert_has(&inspect(&mut a, FEDERATE, object_of(1))?, [("HLAinteractionsSent", words([1]))]);
 }

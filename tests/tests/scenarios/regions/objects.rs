@@ -218,3 +218,18 @@ fn a_further_region_concerns_the_objects_in_it_and_what_it_adds_of_the_default_r
     a.update(high.object, [("Position", "p"), ("Callsign", "c")])?;
     b.hears([high.out_of_scope(), reflection(high.object, [("Callsign", "c")])]);
 }
+
+#[apply(scenario)]
+fn a_region_without_dimensions_meets_no_object_from_either_side(rti: &Rti) {
+    let [mut a, mut b] = rti.federation().join(["a", "b"])?;
+    a.publish(VEHICLE, ["Position"])?;
+    let (class, position) = a.attributes(VEHICLE, ["Position"])?;
+    let [sent, heard] = [a.region([])?, b.region([])?];
+    a.register_object_instance_with_regions(class, [(&position, [sent])])?;
+    let everywhere = a.register(VEHICLE)?;
+    b.subscribe_object_class_attributes_with_regions(class, [(&position, [heard])], true)?;
+    b.hears_nothing();
+    watch(&mut b, 0..1)?;
+    b.subscribe(VEHICLE, ["Position"])?;
+    b.hears([discovery(everywhere, VEHICLE)]);
+}

@@ -191,3 +191,40 @@ fn a_federation_goes_back_to_its_save_after_a_member_has_died(rti: &Rti) {
     a.hears([position("saved").at(6), position("restored").at(7), grant(10)]);
     b.hears([interaction("Ping").at(5), grant(10)]);
 }
+
+#[apply(scenario)]
+fn orders_transportations_defaults_and_directed_declarations_come_back(rti: &Rti) {
+    let (federation, best_effort) = (with_extras(rti), TransportationTypeHandle::BEST_EFFORT);
+    let [mut a, mut b] = federation.join(["a", "b"])?;
+    let vehicle = watched_vehicle(&mut a, &mut b)?;
+    let x = Share::of(&mut a, vehicle, "Callsign")?;
+    let (class, note) =
+        (a.get_object_class_handle(VEHICLE)?, a.get_interaction_class_handle("Note")?);
+    a.become_regulating(1, PATIENCE)?;
+    a.change_order(&x, TimeStamp)?;
+    a.change_default_attribute_transportation_type(class, &x.attributes, best_effort)?;
+    a.publish_object_class_directed_interactions(class, [note])?;
+    b.subscribe_object_class_directed_interactions_universally(class, [note])?;
+
+    let [mut a, mut b] = reborn(rti, &federation, [a, b])?;
+    a.send_directed_interaction(note, vehicle, ParameterValues::default(), "")?;
+    let later = a.register(VEHICLE)?;
+    a.update_at(1, vehicle, [("Callsign", "c")])?;
+    a.update_at(1, later, [("Callsign", "c")])?;
+    b.hears([
+        directed("Note", vehicle),
+        discovery(later, VEHICLE),
+        reflection(vehicle, [("Callsign", "c")]).stamped(1, TimeStamp, Receive).via("HLAreliable"),
+        reflection(later, [("Callsign", "c")]).stamped(1, Receive, Receive).via("HLAbestEffort"),
+    ]);
+}
+
+#[apply(scenario)]
+fn a_subscription_with_regions_meets_the_default_region_after_a_restore(rti: &Rti) {
+    let [mut a, mut b] = rti.federation().join(["a", "b"])?;
+    a.publish(VEHICLE, ["Position"])?;
+    watch(&mut b, 0..10)?;
+    let [mut a, mut b] = reborn(rti, &rti.federation(), [a, b])?;
+    let vehicle = a.register(VEHICLE)?;
+    b.hears([discovery(vehicle, VEHICLE)]);
+}
