@@ -84,3 +84,38 @@ fn a_new_regulator_starts_beyond_a_timed_save_that_somebody_is_told_of(rti: &Rti
     late.time_advance_request(20)?;
     assert!(matches!(late.heard()[..], [InitiateFederateSave { .. }]));
 }
+
+/// `flusher` regulates with lookahead 1, `waiter` does not, and neither advances without a GALT.
+fn flusher_waiter_and_idler(rti: &Rti) -> Result<[Actor; 3]> {
+    let federation = rti.federation().switch(Switch::NonRegulatedGrant, false);
+    let [mut flusher, mut waiter, idler] = federation.join(["flusher", "waiter", "idler"])?;
+    flusher.become_regulating(1, PATIENCE)?;
+    flusher.become_constrained(PATIENCE)?;
+    waiter.become_constrained(PATIENCE)?;
+    Ok([flusher, waiter, idler])
+}
+
+#[apply(scenario)]
+fn a_flush_that_cannot_move_the_only_regulator_moves_nobody_else(rti: &Rti) {
+    let [mut flusher, mut waiter, _idler] = flusher_waiter_and_idler(rti)?;
+    waiter.time_advance_request(5)?;
+    flusher.flush_queue_request(10)?;
+    flusher.hears([flush_grant(0, 10)]);
+    waiter.hears_nothing();
+}
+
+#[apply(scenario)]
+fn a_flush_that_a_save_has_held_keeps_what_it_has_promised_meanwhile(rti: &Rti) {
+    let [mut flusher, mut waiter, mut pacer] = flusher_waiter_and_idler(rti)?;
+    pacer.become_regulating(1, PATIENCE)?;
+    pacer.request_federation_save_with_time("noon", 8)?;
+    pacer.advance_to(20, PATIENCE)?;
+    flusher.flush_queue_request(10)?;
+    waiter.advance_to(5, PATIENCE)?;
+    pacer.resign_federation_execution(NoAction)?;
+    flusher.hears([
+        exactly(InitiateFederateSave { label: "noon".into(), time: Some(8.into()) }),
+        exactly(FederationNotSaved { reason: SaveFailureReason::FederateResigned }),
+        flush_grant(5, 10),
+    ]);
+}
