@@ -2,10 +2,11 @@
 
 use std::{
     pin::pin,
+    sync::Arc,
     task::{Context, Poll, Waker},
 };
 
-use rti_protocol::{Callback, Membership, Result};
+use rti_protocol::{Callback, Fdd, Membership, Result};
 
 pub use crate::handler::BlockingHandler as Handler;
 use crate::{Address, link::Link};
@@ -34,14 +35,20 @@ impl Federate {
         finish(crate::Federate::greet(Link::open(address.clone()), &address)).map(Self)
     }
 
-    /// The federate's handle and name, and its federation's time type and object model. `None`
-    /// unless it is joined.
+    /// The federate's handle and name, and its federation's name and time type. `None` unless it is
+    /// joined.
     pub fn membership(&self) -> Option<&Membership> {
         self.0.membership()
     }
 
-    /// Ends the connection without resigning, as a crash would. The RTI treats the federate as
-    /// lost and applies its automatic resign directive.
+    /// The federation's merged object model. `None` unless the federate is joined over Partita's
+    /// own protocol: the Federate Protocol does not convey it.
+    pub fn object_model(&self) -> Option<&Arc<Fdd>> {
+        self.0.object_model()
+    }
+
+    /// Ends the session without resigning. The RTI treats the federate as lost at once, and
+    /// applies its automatic resign directive.
     pub fn abort(self) {
         self.0.abort();
     }

@@ -26,8 +26,15 @@ struct Running {
 impl EmbeddedRti {
     /// Starts an RTI.
     pub fn start() -> io::Result<Self> {
+        Self::start_with(|_| {})
+    }
+
+    /// Starts an RTI with the settings as `adjust` leaves them.
+    pub fn start_with(adjust: impl FnOnce(&mut Config)) -> io::Result<Self> {
         let data = TempDir::with_prefix("partita-")?;
-        let rti = Rti::start(Config { threads: NonZeroUsize::MIN, ..Config::new(data.path()) })?;
+        let mut config = Config { threads: NonZeroUsize::MIN, ..Config::new(data.path()) };
+        adjust(&mut config);
+        let rti = Rti::start(config)?;
         Ok(Self(Arc::new(Running { rti, _data: data })))
     }
 

@@ -53,8 +53,6 @@ mod handler;
 mod link;
 mod spec;
 
-#[cfg(feature = "embedded")]
-pub use embedded::EmbeddedRti;
 pub use federate::{Callbacks, Federate};
 pub use handler::Handler;
 pub use link::Address;
@@ -63,10 +61,15 @@ pub use rti_protocol::{
     DimensionHandle, DimensionHandleSet, Error, Extent, Fdd, FederateHandle, FederateHandleSet,
     FederateRestoreStatus, FederationExecutionInformation, FederationExecutionMemberInformation,
     FomModule, HandleSet, HandleValue, InteractionClassHandle, InteractionClassHandleSet, Key,
-    LogicalTime, LogicalTimeInterval, Membership, MessageRetractionHandle, ObjectClassHandle,
-    ObjectInstanceHandle, OrderType, ParameterHandle, ParameterValues, RangeBounds, RegionHandle,
-    RegionHandleSet, ResignAction, RestoreFailureReason, RestoreStatus, Result, SaveFailureReason,
-    SaveStatus, ServiceGroup, SynchronizationPointFailureReason, Tag, TimeType, Timestamp,
-    TransportationTypeHandle, Values, wire::MAX_PAYLOAD,
+    LogicalTime, LogicalTimeInterval, Membership, MessageRetractionHandle, ModuleForm,
+    ObjectClassHandle, ObjectInstanceHandle, OrderType, ParameterHandle, ParameterValues,
+    RangeBounds, RegionHandle, RegionHandleSet, ResignAction, RestoreFailureReason, RestoreStatus,
+    Result, SaveFailureReason, SaveStatus, ServiceGroup, SynchronizationPointFailureReason, Tag,
+    TimeType, Timestamp, TransportationTypeHandle, Values, wire::MAX_PAYLOAD,
 };
 pub use spec::{FederationSpec, read_module};
+#[cfg(feature = "embedded")]
+pub use {
+    embedded::EmbeddedRti,
+    rti_server::{Config, Tls},
+};

@@ -8,9 +8,9 @@ use rti_protocol::{wire::MAX_PAYLOAD, *};
 #[derive(Clone, Debug)]
 pub struct FederationSpec {
     name: String,
-    modules: Vec<FomModule>,
+    pub(crate) modules: Vec<FomModule>,
     mim: Option<FomModule>,
-    time_type: TimeType,
+    pub(crate) time_type: TimeType,
 }
 
 impl FederationSpec {
@@ -70,5 +70,5 @@ fn read(path: &Path) -> Result<FomModule, String> {
         .map_err(|error| format!("{}: {}", path.display(), error.details()))?;
     // The folders are this machine's business, and the name reaches other federates.
     let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
-    Ok(FomModule { name, content })
+    Ok(FomModule { name, content, form: ModuleForm::Text })
 }

@@ -113,6 +113,19 @@ impl OwnershipCall {
             IsAttributeOwnedByFederate { object, attribute } => (*object, [*attribute].into()),
         }
     }
+
+    /// The attributes that the caller has given up, if the call has had this `reply`.
+    pub fn divested<'a>(&'a self, reply: &'a Reply) -> Option<&'a AttributeHandleSet> {
+        use OwnershipCall::*;
+        match (self, reply) {
+            (UnconditionalAttributeOwnershipDivestiture { attributes, .. }, _)
+            | (ConfirmDivestiture { attributes, .. }, _)
+            | (AttributeOwnershipDivestitureIfWanted { .. }, Reply::Attributes(attributes)) => {
+                Some(attributes)
+            }
+            _ => None,
+        }
+    }
 }
 
 /// The five services that ask for an advance.
@@ -189,7 +202,7 @@ replies! {
     Names(Vec<String>),
     Number(u32),
     Rate(f64),
-    Joined(Membership),
+    Joined(Admission),
     Federate(FederateHandle),
     ObjectClass(ObjectClassHandle),
     Attribute(AttributeHandle),

@@ -35,6 +35,50 @@ impl Callback {
         )
     }
 
+    /// The object that it is about, if any.
+    #[inline]
+    pub fn object(&self) -> Option<ObjectInstanceHandle> {
+        use Callback::*;
+        match *self {
+            DiscoverObjectInstance { object, .. }
+            | ReflectAttributeValues { object, .. }
+            | ReceiveDirectedInteraction { object, .. }
+            | RemoveObjectInstance { object, .. }
+            | AttributesInScope { object, .. }
+            | AttributesOutOfScope { object, .. }
+            | ProvideAttributeValueUpdate { object, .. }
+            | TurnUpdatesOnForObjectInstance { object, .. }
+            | TurnUpdatesOffForObjectInstance { object, .. }
+            | ConfirmAttributeTransportationTypeChange { object, .. }
+            | ReportAttributeTransportationType { object, .. }
+            | RequestAttributeOwnershipAssumption { object, .. }
+            | RequestDivestitureConfirmation { object, .. }
+            | AttributeOwnershipAcquisitionNotification { object, .. }
+            | AttributeOwnershipUnavailable { object, .. }
+            | RequestAttributeOwnershipRelease { object, .. }
+            | ConfirmAttributeOwnershipAcquisitionCancellation { object, .. }
+            | InformAttributeOwnership { object, .. }
+            | AttributeIsNotOwned { object, .. }
+            | AttributeIsOwnedByRti { object, .. } => Some(object),
+            _ => None,
+        }
+    }
+
+    /// For a callback that is meant for an owner, the object and the attributes that it is about.
+    pub fn for_owner(&mut self) -> Option<(ObjectInstanceHandle, &mut AttributeHandleSet)> {
+        use Callback::*;
+        match self {
+            ProvideAttributeValueUpdate { object, attributes, .. }
+            | TurnUpdatesOnForObjectInstance { object, attributes, .. }
+            | TurnUpdatesOffForObjectInstance { object, attributes }
+            | RequestAttributeOwnershipRelease { object, attributes, .. }
+            | RequestDivestitureConfirmation { object, attributes, .. } => {
+                Some((*object, attributes))
+            }
+            _ => None,
+        }
+    }
+
     /// Whether this is the discovery of `object`.
     pub fn discovers(&self, object: ObjectInstanceHandle) -> bool {
         matches!(*self, Self::DiscoverObjectInstance { object: found, .. } if found == object)
@@ -56,5 +100,7 @@ tagged_enum! {
         [5] Ownership(object: ObjectInstanceHandle, attribute: AttributeHandle, owned: bool);
         /// What the MOM reports of this federate. The SDK passes on such calls as it settles itself.
         [6] Reporting(services: bool, exceptions: bool);
+        /// Whether a federate of the 2010 edition is told who sent a message. It is for its session.
+        [7] ConveyProducer(on: bool);
     }
 }

@@ -32,7 +32,7 @@ macro_rules! exceptions {
                 }
             }
 
-            fn named(name: &str, details: String) -> Self {
+            pub(crate) fn named(name: &str, details: String) -> Self {
                 match name {
                     $(stringify!($name) => Self::$name(details),)*
                     _ => Self::RTIinternalError(format!("{name}: {details}")),
@@ -43,6 +43,8 @@ macro_rules! exceptions {
 }
 
 exceptions! {
+    /// The federate has connected already.
+    AlreadyConnected,
     /// Asynchronous delivery is off already.
     AsynchronousDeliveryAlreadyDisabled,
     /// Asynchronous delivery is on already.
@@ -69,6 +71,8 @@ exceptions! {
     CallNotAllowedFromWithinCallback,
     /// The RTI could not be reached, or refused the connection.
     ConnectionFailed,
+    /// No time type has that name.
+    CouldNotCreateLogicalTimeFactory,
     /// A FOM module could not be opened.
     CouldNotOpenFOM,
     /// The MIM could not be opened.
@@ -121,6 +125,8 @@ exceptions! {
     InteractionParameterNotDefined,
     /// No attribute has that handle.
     InvalidAttributeHandle,
+    /// The RTI cannot read the credentials.
+    InvalidCredentials,
     /// No dimension has that handle.
     InvalidDimensionHandle,
     /// The modules are well-formed but make no object model.
@@ -143,6 +149,8 @@ exceptions! {
     InvalidObjectInstanceHandle,
     /// No order type has that name.
     InvalidOrderName,
+    /// No order type has that number.
+    InvalidOrderType,
     /// No parameter has that handle.
     InvalidParameterHandle,
     /// The range is empty or reaches beyond its dimension.
@@ -151,6 +159,10 @@ exceptions! {
     InvalidRegion,
     /// The region has a dimension that the class lacks.
     InvalidRegionContext,
+    /// No resign action has that number.
+    InvalidResignAction,
+    /// No service group has that number.
+    InvalidServiceGroup,
     /// No transportation type has that name.
     InvalidTransportationName,
     /// No transportation type has that handle.
@@ -219,6 +231,8 @@ exceptions! {
     TimeRegulationIsNotEnabled,
     /// A waiting method ran out of time. This one is not in the standard.
     TimedOut,
+    /// The RTI does not let this federate do that.
+    Unauthorized,
 }
 
 // Exceptions travel by name, so that either side may know some that the other does not.

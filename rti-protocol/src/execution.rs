@@ -6,7 +6,17 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Fdd, FederateHandle, TimeType};
 
-/// The text of a FOM module, in any format that the `fom` crate reads.
+/// The edition of the standard whose API a federate was written for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Edition {
+    /// IEEE 1516-2025.
+    #[default]
+    Hla4,
+    /// IEEE 1516-2010.
+    Evolved,
+}
+
+/// A FOM module, in any format that the `fom` crate reads.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FomModule {
     /// What errors call the module: usually its file name.
@@ -14,12 +24,30 @@ pub struct FomModule {
     /// The file's bytes.
     #[serde(with = "serde_bytes")]
     pub content: Vec<u8>,
+    /// How the RTI gets at the text.
+    pub form: ModuleForm,
+}
+
+/// How a FOM module is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ModuleForm {
+    /// The content is the text.
+    Text,
+    /// The content is a zip archive with one file.
+    Zip,
+    /// There is no content. The name is that of a file which the RTI has, or a URL that ends in it.
+    Reference,
 }
 
 impl FomModule {
     /// A module from text that the program already has, as from `include_str!`.
     pub fn new(name: impl Into<String>, content: impl AsRef<[u8]>) -> Self {
-        Self { name: name.into(), content: content.as_ref().to_vec() }
+        Self { name: name.into(), content: content.as_ref().to_vec(), form: ModuleForm::Text }
+    }
+
+    /// A module that the RTI has in its FOM folder.
+    pub fn named(name: impl Into<String>) -> Self {
+        Self { form: ModuleForm::Reference, ..Self::new(name, "") }
     }
 }
 
@@ -29,15 +57,24 @@ impl fmt::Debug for FomModule {
     }
 }
 
-/// What a federate learns by joining.
+/// Who a federate is, and where.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Membership {
     /// The new member's handle.
     pub federate: FederateHandle,
     /// Its name: the one it asked for, or one that the RTI made up.
     pub name: String,
+    /// The federation's name.
+    pub federation: String,
     /// How the federation represents time.
     pub time_type: TimeType,
+}
+
+/// What a federate learns by joining.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Admission {
+    /// Who it is.
+    pub membership: Membership,
     /// The merged object model.
     pub fdd: Arc<Fdd>,
 }

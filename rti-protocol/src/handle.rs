@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::Tick;
 
+/// In place of a serial, this has the RTI pick the next one, as the Federate Protocol needs.
+pub const NEXT_SERIAL: u32 = 0;
+
 /// A federate's membership of one federation execution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct FederateHandle(pub u32);

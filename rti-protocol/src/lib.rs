@@ -2,7 +2,8 @@
 //!
 //! - [`with_calls!`] and [`with_callbacks!`] are the service table. [`Call`], [`Callback`], their
 //!   encoding and the SDK's plain methods all follow from it.
-//! - [`wire`] is the native protocol.
+//! - [`wire`] is the native protocol, and [`fedpro`] the standard's Federate Protocol. Both resume
+//!   through [`session`].
 //! - [`rules`] holds the checks that the engine applies and the SDK repeats, so that a send can
 //!   fail at once without waiting for a reply.
 //! - [`admin`] is what operators are told.
@@ -14,6 +15,7 @@ mod callback;
 mod delivery;
 mod error;
 mod execution;
+pub mod fedpro;
 mod handle;
 mod handle_set;
 mod mom;
@@ -21,6 +23,7 @@ mod region;
 pub mod rules;
 mod save;
 mod service;
+pub mod session;
 mod switch;
 mod table;
 mod time;
@@ -36,7 +39,7 @@ pub use fom::{
     AttributeHandle, DimensionHandle, Fdd, InteractionClassHandle, ObjectClassHandle, OrderType,
     ParameterHandle, ResignAction, TransportationTypeHandle,
 };
-pub use handle::{FederateHandle, MessageRetractionHandle, ObjectInstanceHandle, RegionHandle};
+pub use handle::*;
 pub use handle_set::*;
 pub use mom::{HandleValue, is_save_step};
 pub use region::*;

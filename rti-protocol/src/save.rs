@@ -15,6 +15,10 @@ pub enum SaveFailureReason {
     FederateResigned,
     /// A federate called `abort_federation_save`.
     Aborted,
+    /// The RTI noticed a failure. Only other RTIs give this reason.
+    RtiDetectedFailure,
+    /// The time of the save cannot be kept. Only other RTIs give this reason.
+    SaveTimeCannotBeHonored,
 }
 
 /// How far a federate is with a save.
@@ -39,6 +43,10 @@ pub enum RestoreFailureReason {
     FederateResigned,
     /// A federate called `abort_federation_restore`.
     Aborted,
+    /// The RTI could not restore its own state. Only other RTIs give this reason.
+    RtiUnableToRestore,
+    /// The RTI noticed a failure. Only other RTIs give this reason.
+    RtiDetectedFailure,
 }
 
 /// How far a federate is with a restore.
@@ -52,6 +60,10 @@ pub enum RestoreStatus {
     Restoring,
     /// It is done, and waits for the others.
     WaitingForFederationToRestore,
+    /// Its request has succeeded. Only other RTIs stop in this state.
+    WaitingForRestoreToBegin,
+    /// It has been told that a restore has begun. Only other RTIs stop in this state.
+    PreparedToRestore,
 }
 
 /// One federate's part in a restore.

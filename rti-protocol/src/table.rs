@@ -24,11 +24,15 @@ macro_rules! with_calls {
             /// `ReportFederationExecutionDoesNotExist`.
             [14] ListFederationExecutionMembers(federation: String) => list_federation_execution_members;
             /// Joins a federation, adding `modules` to its FOM.
-            [15, 16, 17, 18] JoinFederationExecution(name: Option<String>, federate_type: String, federation: String, modules: Vec<FomModule>) -> Membership;
+            [15, 16, 17, 18] JoinFederationExecution(name: Option<String>, federate_type: String, federation: String, modules: Vec<FomModule>) -> Admission;
             /// Does nothing. Its reply shows that all earlier calls have been handled.
             [1000] Flush();
             /// Says whether the caller has read far more callbacks than it has taken.
             [1010] ReportBacklog(behind: bool);
+            /// Says how many of the RTI's bytes the caller has. It costs no credit.
+            [1011] ReportReceived(bytes: u64);
+            /// Ends the session at once. A member counts as lost.
+            [1012] Terminate();
         }
 
         /// Calls about the caller's membership and the other members.

@@ -38,7 +38,7 @@ pub struct LogicalTimeInterval(pub LogicalTime);
 /// The bits of a non-negative double sort like the number, and adding one gives the next double.
 /// So both time types compare and step as integers, and only sums need to know the type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Tick(u64);
+pub struct Tick(pub(crate) u64);
 
 impl Tick {
     /// The initial time, and the zero interval.

@@ -16,6 +16,8 @@ use tokio::runtime::Handle;
 
 use crate::{
     Config,
+    connection::Sessions,
+    modules::Shelf,
     room::{self, Door},
     store::Store,
 };
@@ -30,6 +32,7 @@ struct Shared {
     runtimes: Vec<Handle>,
     created: AtomicUsize,
     config: Config,
+    sessions: Sessions,
 }
 
 /// A federation's place in the directory. It is given up on drop, so also when a room panics.
@@ -51,7 +54,20 @@ impl Directory {
             runtimes,
             created: AtomicUsize::new(0),
             config,
+            sessions: Sessions::default(),
         }))
+    }
+
+    pub(crate) fn config(&self) -> &Config {
+        &self.0.config
+    }
+
+    pub(crate) fn sessions(&self) -> &Sessions {
+        &self.0.sessions
+    }
+
+    fn shelf(&self) -> Shelf {
+        Shelf::new(self.0.config.fom_dir.clone())
     }
 
     /// All federations, by name.
@@ -70,6 +86,11 @@ impl Directory {
         self.find(federation)?.inspect(Federation::federates).await
     }
 
+    /// A federation's merged object model.
+    pub async fn object_model(&self, federation: &str) -> Result<Arc<Fdd>> {
+        self.find(federation)?.inspect(|federation| federation.fdd().clone()).await
+    }
+
     /// Resigns a member by its automatic resign directive. It is told `reason` and stays connected.
     pub async fn evict(&self, federation: &str, federate: &str, reason: &str) -> Result<()> {
         self.find(federation)?.evict(federate.to_owned(), reason.to_owned()).await
@@ -80,8 +101,12 @@ impl Directory {
         use ExecutionCall::*;
         match call {
             CreateFederationExecution { federation, modules, mim, time_type, if_absent } => {
-                let model =
-                    off_thread(move || rti_core::create_model(&modules, mim.as_ref())).await?;
+                let mut shelf = self.shelf();
+                let model = off_thread(move || {
+                    let mim = mim.map(|mim| shelf.mim(mim)).transpose()?;
+                    rti_core::create_model(&shelf.modules(modules)?, mim.as_ref())
+                });
+                let model = model.await?;
                 self.create(federation, model, time_type, if_absent).await?;
             }
             DestroyFederationExecution { federation } => self.find(&federation)?.destroy().await?,
@@ -107,7 +132,11 @@ impl Directory {
                 return Ok(Some(Callback::ReportFederationExecutionMembers { federation, report }));
             }
             // A connection deals with these itself.
-            JoinFederationExecution { .. } | Flush {} | ReportBacklog { .. } => {}
+            JoinFederationExecution { .. }
+            | Flush {}
+            | ReportBacklog { .. }
+            | ReportReceived { .. }
+            | Terminate {} => {}
         }
         Ok(None)
     }
@@ -139,7 +168,7 @@ impl Directory {
     }
 
     fn open_unless_running(&self, name: &str, model: &Fom, time_type: TimeType) -> Option<Door> {
-        let Shared { rooms, runtimes, created, config } = &*self.0;
+        let Shared { rooms, runtimes, created, config, .. } = &*self.0;
         let room = match rooms.lock().entry(name.to_owned()) {
             Entry::Occupied(running) => return Some(running.get().clone()),
             Entry::Vacant(vacant) => {
@@ -164,13 +193,13 @@ impl Directory {
         federation: &str,
         modules: Vec<FomModule>,
     ) -> impl Future<Output = Result<(Door, Vec<Module>)>> + use<> {
-        let room = self.find(federation);
+        let (room, mut shelf) = (self.find(federation), self.shelf());
         async move {
             let room = room?;
             if modules.is_empty() {
                 return Ok((room, Vec::new()));
             }
-            Ok((room, off_thread(move || rti_core::parse_modules(&modules)).await?))
+            Ok((room, off_thread(move || rti_core::parse_modules(&shelf.modules(modules)?)).await?))
         }
     }
 

@@ -7,9 +7,12 @@
 //! |---|---|
 //! | `rti` | The threads and the listeners |
 //! | `directory` | The running federations: create, destroy, list, inspect |
+//! | `modules` | FOM modules that come zipped or by name |
+//! | `entrance` | A new connection: its transport, its protocol and its session |
+//! | `stream` | TCP, TLS, WebSocket and memory |
 //! | `lobby` | A connection that has not joined |
 //! | `room` | A federation with its members' connections: the data path |
-//! | `connection` | One federate's bytes in and out |
+//! | `connection` | One federate's session, in either protocol |
 //! | `store` | Saves on disk |
 //! | `admin` | The admin API, with the feature of that name |
 
@@ -17,8 +20,9 @@
 mod admin;
 mod connection;
 mod directory;
+mod entrance;
 mod lobby;
-mod output;
+mod modules;
 mod room;
 mod rti;
 mod store;
@@ -29,3 +33,4 @@ pub use admin::AdminApi;
 pub use directory::Directory;
 pub use rti::{Config, Rti};
 pub use rti_core::Settings;
+pub use stream::Tls;

@@ -1,40 +1,13 @@
 //! A connection that is not a member of any federation.
 
-use std::{future::poll_fn, task::ready, time::Duration};
+use std::{future::poll_fn, task::ready};
 
-use rti_protocol::{wire::GREETING, *};
-use tokio::{io::AsyncReadExt, time::timeout};
+use rti_protocol::*;
 
 use crate::{
-    Directory,
     connection::{Connection, Request},
     room::Arrival,
-    stream::Stream,
 };
-
-/// How long a new connection gets to say which protocol it speaks.
-const HANDSHAKE: Duration = Duration::from_secs(10);
-
-/// Serves a new connection.
-pub async fn greet(mut stream: Stream, peer: String, directory: Directory) {
-    let mut greeting = [0; GREETING.len()];
-    if !matches!(timeout(HANDSHAKE, stream.io().read_exact(&mut greeting)).await, Ok(Ok(_))) {
-        return tracing::debug!(peer, "a connection ended before its greeting");
-    }
-    let mut connection = Connection::new(stream, peer, directory);
-    if greeting != GREETING {
-        let reason = format!(
-            "the connection began with \"{}\", and this RTI expects \"{}\": it speaks another \
-             protocol, or another version",
-            greeting.escape_ascii(),
-            GREETING.escape_ascii()
-        );
-        tracing::warn!(peer = connection.peer, "{reason}");
-        return connection.close(reason).await;
-    }
-    connection.welcome();
-    serve(connection).await;
-}
 
 /// Serves a connection until it joins a federation or ends.
 pub async fn serve(mut connection: Connection) {
@@ -49,11 +22,10 @@ pub async fn serve(mut connection: Connection) {
             request
         });
         let Request { mode, call, cost } = match request.await {
-            Ok(Some(request)) => request,
-            Ok(None) => return poll_fn(|cx| connection.poll_write(cx)).await,
-            Err(error) => {
-                tracing::debug!(peer = connection.peer, "connection ended: {error}");
-                return connection.close(error.to_string()).await;
+            Ok(request) => request,
+            Err(end) => {
+                tracing::debug!(peer = connection.peer, "session ended: {end}");
+                return connection.close(end).await;
             }
         };
         connection.refund(cost);

@@ -10,7 +10,7 @@ use std::{
 };
 
 use rti_core::Settings;
-use rti_protocol::wire::KEEPALIVE;
+use rti_protocol::{session::DEFAULT_GRACE, wire::KEEPALIVE};
 use socket2::{SockRef, TcpKeepalive};
 use tokio::{
     io::DuplexStream,
@@ -19,7 +19,7 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use crate::{Directory, connection::WINDOW, lobby, stream::Stream};
+use crate::{Directory, Tls, connection::WINDOW, entrance, stream::Stream};
 
 /// How many connections may wait to be accepted. A large exercise starts its federates at once.
 const BACKLOG: u32 = 4096;
@@ -33,13 +33,26 @@ pub struct Config {
     pub threads: NonZeroUsize,
     /// Where federations depart from the standard.
     pub settings: Settings,
+    /// The folder that modules given by name or URL are looked up in. Without one they are refused.
+    pub fom_dir: Option<PathBuf>,
+    /// How long a session whose connection has dropped waits to be resumed.
+    pub resume_grace: Duration,
+    /// Without it, federates cannot connect over TLS.
+    pub tls: Option<Tls>,
 }
 
 impl Config {
     /// One thread for each core.
     pub fn new(data_dir: impl Into<PathBuf>) -> Self {
         let threads = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        Self { data_dir: data_dir.into(), threads, settings: Settings::default() }
+        Self {
+            data_dir: data_dir.into(),
+            threads,
+            settings: Settings::default(),
+            fom_dir: None,
+            resume_grace: DEFAULT_GRACE,
+            tls: None,
+        }
     }
 }
 
@@ -95,7 +108,7 @@ impl Rti {
     pub fn connect_in_process(&self) -> DuplexStream {
         let (ours, theirs) = tokio::io::duplex(2 * WINDOW);
         let peer = "this process".to_owned();
-        self.entrance.spawn(lobby::greet(Stream::Memory(ours), peer, self.directory.clone()));
+        self.entrance.spawn(entrance::admit(Stream::Memory(ours), peer, self.directory.clone()));
         theirs
     }
 
@@ -123,7 +136,7 @@ async fn accept(listener: TcpListener, directory: Directory) {
             SockRef::from(&socket).set_tcp_keepalive(
                 &TcpKeepalive::new().with_time(KEEPALIVE).with_interval(KEEPALIVE),
             )?;
-            Ok(lobby::greet(Stream::Tcp(socket), peer.to_string(), directory.clone()))
+            Ok(entrance::admit(Stream::Tcp(socket), peer.to_string(), directory.clone()))
         });
         match accepted {
             Ok(session) => drop(tokio::spawn(session)),

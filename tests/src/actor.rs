@@ -8,7 +8,7 @@ use std::{
 
 use federate_sdk::{blocking::Federate, *};
 
-use crate::{Expected, PATIENCE};
+use crate::{Expected, PATIENCE, block_on};
 
 /// A federate with steps that take names, and that are over when the RTI has handled them.
 ///
@@ -18,12 +18,18 @@ use crate::{Expected, PATIENCE};
 pub struct Actor {
     name: String,
     federate: Federate,
+    /// It has the object model, which the Federate Protocol does not convey.
+    rti: Option<EmbeddedRti>,
 }
 
 impl Actor {
     /// Puts a federate into a scenario. Failures call it `name`.
     pub fn new(name: &str, federate: Federate) -> Self {
-        Self { name: name.to_owned(), federate }
+        Self { name: name.to_owned(), federate, rti: None }
+    }
+
+    pub(crate) fn watched_by(self, rti: &EmbeddedRti) -> Self {
+        Self { rti: Some(rti.clone()), ..self }
     }
 
     /// Its handle. It must be joined.
@@ -32,7 +38,7 @@ impl Actor {
         self.membership().expect("the federate is joined").federate
     }
 
-    /// Ends the connection without resigning, as a crash would.
+    /// Ends the session without resigning, so that the federate is lost.
     pub fn abort(self) {
         self.federate.abort();
     }
@@ -85,8 +91,13 @@ impl Actor {
         heard
     }
 
-    fn fdd(&self) -> Option<Arc<Fdd>> {
-        self.membership().map(|membership| membership.fdd.clone())
+    /// Its federation's object model, on any link, if it is joined.
+    pub fn fdd(&self) -> Option<Arc<Fdd>> {
+        self.object_model().cloned().or_else(|| {
+            let model = self.rti.as_ref()?.directory().object_model(&self.membership()?.federation);
+            // This thread may be in a runtime already.
+            std::thread::scope(|scope| scope.spawn(|| block_on(model)).join()).ok()?.ok()
+        })
     }
 
     /// The handles of an object class and of some of its attributes.

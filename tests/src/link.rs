@@ -1,8 +1,8 @@
 //! The RTI of a scenario, and the ways of reaching it.
 
-use std::{convert::identity, net::SocketAddr, sync::OnceLock};
+use std::{convert::identity, net::SocketAddr, sync::OnceLock, time::Duration};
 
-use federate_sdk::{Address, EmbeddedRti, FomModule, Result, blocking};
+use federate_sdk::{Address, Config, EmbeddedRti, FomModule, Result, blocking};
 
 use crate::{Actor, Federation, Switch, block_on, sample_module};
 
@@ -11,24 +11,26 @@ use crate::{Actor, Federation, Switch, block_on, sample_module};
 pub struct Link {
     /// What failures call it.
     pub name: &'static str,
-    open: fn(&Rti) -> Address,
+    /// `None` in memory.
+    scheme: Option<&'static str>,
     /// Where sockets connect, given where the RTI listens.
     route: fn(SocketAddr) -> SocketAddr,
 }
 
 impl Link {
     /// In memory.
-    pub const EMBEDDED: Self =
-        Self { name: "embedded", open: |rti| rti.server().into(), route: identity };
+    pub const EMBEDDED: Self = Self { name: "embedded", scheme: None, route: identity };
     /// The native protocol, on loopback.
-    pub const TCP: Self = Self::relayed("tcp", identity);
+    pub const TCP: Self = Self { name: "tcp", scheme: Some("tcp"), route: identity };
+    /// The IEEE Federate Protocol, on loopback.
+    pub const FEDPRO: Self = Self { name: "fedpro", scheme: Some("fedpro"), route: identity };
     /// The links that every scenario runs on.
-    pub const ALL: &[Self] = &[Self::EMBEDDED, Self::TCP];
+    pub const ALL: &[Self] = &[Self::EMBEDDED, Self::TCP, Self::FEDPRO];
 
-    /// The native protocol, through a relay. `route` is given the RTI's address and returns the
+    /// The same protocol, through a relay. `route` is given the RTI's address and returns the
     /// relay's.
-    pub const fn relayed(name: &'static str, route: fn(SocketAddr) -> SocketAddr) -> Self {
-        Self { name, open: |rti| rti.listen().into(), route }
+    pub const fn relayed(self, name: &'static str, route: fn(SocketAddr) -> SocketAddr) -> Self {
+        Self { name, route, ..self }
     }
 }
 
@@ -41,14 +43,34 @@ pub struct Rti {
 }
 
 impl Rti {
-    pub(crate) fn start(link: Link) -> Self {
-        let server = EmbeddedRti::start().expect("an RTI starts");
+    /// Starts an RTI with the settings as `adjust` leaves them. Unless it says otherwise, a federate
+    /// whose connection drops is lost at once.
+    pub fn start(link: Link, adjust: impl FnOnce(&mut Config)) -> Self {
+        let server = EmbeddedRti::start_with(|config| {
+            config.resume_grace = Duration::ZERO;
+            adjust(config);
+        });
+        let server = server.expect("an RTI starts");
         Self { server, link, address: OnceLock::new() }
     }
 
     /// Where federates reach it over the scenario's link.
     pub fn address(&self) -> Address {
-        self.address.get_or_init(|| (self.link.open)(self)).clone()
+        let open = || match self.link.scheme {
+            None => self.server().into(),
+            Some(_) => self.url().into(),
+        };
+        self.address.get_or_init(open).clone()
+    }
+
+    /// Opens a port for another process, and gives its address in the link's protocol.
+    pub fn url(&self) -> String {
+        format!("{}://{}", self.link.scheme.unwrap_or("tcp"), self.listen())
+    }
+
+    /// Whether the link is the Federate Protocol, in which the SDK leaves more to the RTI.
+    pub fn is_fedpro(&self) -> bool {
+        self.link.scheme == Link::FEDPRO.scheme
     }
 
     /// Opens a TCP port on loopback, for another process or a plain socket.
@@ -63,7 +85,12 @@ impl Rti {
 
     /// A federate that has not joined. Failures call it `name`.
     pub fn connect(&self, name: &str) -> Result<Actor> {
-        Ok(Actor::new(name, blocking::Federate::connect(self.address())?))
+        self.connect_at(self.address(), name)
+    }
+
+    /// The same, by another way to this RTI.
+    pub fn connect_at(&self, address: impl Into<Address>, name: &str) -> Result<Actor> {
+        Ok(Actor::new(name, blocking::Federate::connect(address)?).watched_by(&self.server))
     }
 
     /// A federation of the [sample module](sample_module), in which a constrained federate may

@@ -82,7 +82,7 @@ pub fn on_link(link: Link, scenario: impl FnOnce(&Rti) -> Outcome + Send + 'stat
     // A panic prints its thread's name, so even a plain `assert!` tells the link.
     let name = format!("{} ({} link)", thread::current().name().unwrap_or("scenario"), link.name);
     let (finish, finished) = mpsc::channel();
-    let run = move || drop(finish.send(scenario(&Rti::start(link))));
+    let run = move || drop(finish.send(scenario(&Rti::start(link, |_| {}))));
     let thread = thread::Builder::new().name(name).spawn(run).expect("a thread starts");
     match finished.recv_timeout(WATCHDOG) {
         Ok(Ok(())) => {}

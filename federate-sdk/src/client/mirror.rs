@@ -1,23 +1,23 @@
 //! A joined federate's own state, as far as it has been told: enough to judge its sends without
 //! asking the RTI.
 
-use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use rti_protocol::{rules::*, *};
 
-use super::known::KnownObjects;
+use super::{known::KnownObjects, points::Points};
 
 /// A joined federate's own state.
 #[derive(Debug)]
 pub struct Mirror {
     pub(super) membership: Membership,
+    pub(super) fdd: Arc<Fdd>,
     pub(super) clock: Clock,
     pub(super) publications: Publications,
     pub(super) regions: Regions,
     pub(super) objects: KnownObjects,
     pub(super) lingering: Lingering,
-    /// The synchronization points that it has achieved and that are still open.
-    achieved: BTreeSet<String>,
+    pub(super) points: Points,
     /// The highest serial among the objects that it has registered.
     pub(super) registered: u32,
     /// The highest serial among its timestamp-order messages.
@@ -28,8 +28,6 @@ pub struct Mirror {
     overtaken: bool,
     /// One such callback was the grant of a flush.
     flush_overtaken: bool,
-    /// The point that `synchronize` waits for, and its outcome once that has been taken.
-    awaited: Option<(String, Option<FederateHandleSet>)>,
     /// How many callbacks it has taken that the RTI must be told of.
     unacknowledged: u32,
     /// What it becomes when it takes `FederationRestored`.
@@ -40,6 +38,7 @@ impl From<Standing> for Mirror {
     fn from(standing: Standing) -> Self {
         let Standing {
             membership,
+            fdd,
             clock,
             publications,
             regions,
@@ -51,18 +50,18 @@ impl From<Standing> for Mirror {
         } = standing;
         Self {
             membership,
+            fdd,
             clock,
             publications,
             regions,
             objects: objects.into(),
             lingering,
-            achieved,
+            points: achieved.into(),
             registered,
             sent,
             pause: None,
             overtaken: false,
             flush_overtaken: false,
-            awaited: None,
             unacknowledged: 0,
             restored: None,
         }
@@ -80,18 +79,9 @@ impl Mirror {
         &self.clock
     }
 
-    /// Whether it has achieved an open synchronization point.
-    pub fn has_achieved(&self, label: &str) -> bool {
-        self.achieved.contains(label)
-    }
-
-    /// Begins or goes on with a wait for a synchronization point. Gives the point's outcome if the
-    /// program has taken that callback itself since the wait began, and that ends the wait.
-    pub fn await_point(&mut self, label: &str) -> Option<FederateHandleSet> {
-        let outcome =
-            self.awaited.take().filter(|awaited| awaited.0 == label).and_then(|awaited| awaited.1);
-        self.awaited = outcome.is_none().then(|| (label.to_owned(), None));
-        outcome
+    /// The merged object model.
+    pub fn fdd(&self) -> &Arc<Fdd> {
+        &self.fdd
     }
 
     pub(super) fn overtake(&mut self) {
@@ -122,7 +112,7 @@ impl Mirror {
         let (clock, objects) = (&self.clock, &self.objects);
         Ok(match *call {
             // A miss goes to the RTI: a module that has just been added may be on its way here.
-            Call::Lookup(ref call) => look_up(&self.membership.fdd, call).ok(),
+            Call::Lookup(ref call) => look_up(&self.fdd, call).ok(),
             Call::Object(GetKnownObjectClassHandle { object }) => {
                 Some(objects.get(object)?.class.into())
             }
@@ -157,11 +147,11 @@ impl Mirror {
 
     /// Takes note of a call that has succeeded. The rules that let it pass there let it pass here.
     pub(super) fn commit(&mut self, call: &Call, reply: &Reply) {
-        use {ObjectCall::*, OwnershipCall::*};
-        let fdd = &self.membership.fdd;
+        use ObjectCall::*;
+        let fdd = &self.fdd;
         match (call, reply) {
             (Call::Federation(FederationCall::SynchronizationPointAchieved { label, .. }), _) => {
-                self.achieved.insert(label.clone());
+                self.points.achieved(label);
             }
             (Call::Publish(call), _) => {
                 if let Ok(Some((class, gone))) = self.publications.apply(fdd, call) {
@@ -178,17 +168,9 @@ impl Mirror {
                     it.owned = it.owned.changed(attributes, |manner| manner.order = order)
                 });
             }
-            (
-                Call::Ownership(
-                    UnconditionalAttributeOwnershipDivestiture { object, attributes, .. }
-                    | ConfirmDivestiture { object, attributes, .. },
-                ),
-                _,
-            )
-            | (
-                Call::Ownership(AttributeOwnershipDivestitureIfWanted { object, .. }),
-                Reply::Attributes(attributes),
-            ) => self.disown(*object, attributes),
+            (Call::Ownership(call), _) => {
+                call.divested(reply).into_iter().for_each(|it| self.disown(call.subject().0, it))
+            }
             (&Call::Object(DeleteObjectInstance { object, .. }), &Reply::Retraction(deletion)) => {
                 self.deleted(object, deletion)
             }
@@ -221,6 +203,12 @@ impl Mirror {
         self.unacknowledged += u32::from(callback.is_acknowledged());
         let time_type = self.clock.time_type();
         let tick = |time| time_type.tick(time).ok();
+        // The federate may have divested since.
+        if let Some((object, attributes)) = callback.for_owner() {
+            let owned = &self.objects.get(object).ok()?.owned;
+            *attributes = attributes.filter(|attribute| owned.contains(attribute));
+            attributes.first()?;
+        }
         match callback {
             DiscoverObjectInstance { object, class, ref name, .. } => {
                 // Forgetting it may have been put off, behind a grant that was taken early.
@@ -235,41 +223,12 @@ impl Mirror {
                 self.objects.get(object).ok()?;
                 self.own(object, attributes);
             }
-            // These are for an owner, and the federate may have divested since.
-            ProvideAttributeValueUpdate { object, ref mut attributes, .. }
-            | TurnUpdatesOnForObjectInstance { object, ref mut attributes, .. }
-            | TurnUpdatesOffForObjectInstance { object, ref mut attributes }
-            | RequestAttributeOwnershipRelease { object, ref mut attributes, .. }
-            | RequestDivestitureConfirmation { object, ref mut attributes, .. } => {
-                let owned = &self.objects.get(object).ok()?.owned;
-                *attributes = attributes.filter(|attribute| owned.contains(attribute));
-                attributes.first()?;
-            }
-            ReceiveDirectedInteraction { object, .. }
-            | AttributesInScope { object, .. }
-            | AttributesOutOfScope { object, .. }
-            | ConfirmAttributeTransportationTypeChange { object, .. }
-            | ReportAttributeTransportationType { object, .. }
-            | RequestAttributeOwnershipAssumption { object, .. }
-            | AttributeOwnershipUnavailable { object, .. }
-            | ConfirmAttributeOwnershipAcquisitionCancellation { object, .. }
-            | InformAttributeOwnership { object, .. }
-            | AttributeIsNotOwned { object, .. }
-            | AttributeIsOwnedByRti { object, .. }
-                if !self.objects.contains(object) =>
-            {
-                return None;
-            }
-            AnnounceSynchronizationPoint { ref label, .. } if self.has_achieved(label) => {
+            _ if callback.object().is_some_and(|it| !self.objects.contains(it)) => return None,
+            AnnounceSynchronizationPoint { ref label, .. } if self.points.has_achieved(label) => {
                 return None;
             }
             FederationSynchronized { ref label, ref failed } => {
-                self.achieved.remove(label);
-                if let Some((_, outcome)) =
-                    self.awaited.as_mut().filter(|awaited| awaited.0 == *label)
-                {
-                    *outcome = Some(failed.clone());
-                }
+                self.points.synchronized(label, failed)
             }
             InitiateFederateSave { .. } => self.pause = Some(Pause::Save),
             FederationRestoreBegun {} => self.pause = Some(Pause::Restore),
@@ -306,7 +265,7 @@ impl Mirror {
     }
 
     pub(super) fn own(&mut self, object: ObjectInstanceHandle, attributes: &AttributeHandleSet) {
-        let gained = self.publications.newly_owned(&self.membership.fdd, attributes);
+        let gained = self.publications.newly_owned(&self.fdd, attributes);
         self.objects.change(object, |it| {
             it.owned = it.owned.with(gained.iter().map(|(attribute, &manner)| (attribute, manner)))
         });

@@ -1,21 +1,30 @@
 //! The federate's side of the protocol as a state machine, with no I/O. Both APIs drive it, and so
 //! can a simulation. Programs use [`Federate`](crate::Federate) instead: this may change freely.
 
+mod fedpro;
 mod inbox;
 mod known;
+mod member;
 mod mirror;
+mod native;
+mod outline;
+mod points;
+mod requests;
 mod sends;
 
-use std::collections::{BTreeSet, VecDeque};
-
-use inbox::{Arrival, Change};
-pub use mirror::Mirror;
-use rti_protocol::{
-    wire::{Control, FromRti, Intake, RtiCodec},
-    *,
+use std::{
+    collections::{BTreeSet, VecDeque},
+    time::Duration,
 };
-pub use sends::Sent;
-use tokio_util::codec::Decoder;
+
+use rti_protocol::{fedpro::Number, wire::Intake, *};
+use uuid::Uuid;
+
+use self::inbox::Arrival;
+pub use self::{
+    fedpro::Exchange, member::Member, mirror::Mirror, outline::Outline, points::Points,
+    requests::Requests, sends::Sent,
+};
 
 /// With this much in its inbox, a federate has the RTI slow those who send to it.
 const BACKLOG: usize = 8 << 20;
@@ -28,7 +37,11 @@ pub struct Client {
     /// What was decoded on the way to something else. It never begins with a change.
     inbox: VecDeque<Arrival>,
     session: Session,
-    mirror: Option<Mirror>,
+    /// Present in the Federate Protocol.
+    pub exchange: Option<Box<Exchange>>,
+    /// In the native protocol, how many of the federate's bytes the RTI has.
+    acknowledged: u64,
+    member: Option<Member>,
     /// The call that awaits its answer. It outlives a future that is dropped.
     asked: Option<Call>,
     answer: Option<Result<Reply>>,
@@ -54,14 +67,59 @@ pub struct Client {
 enum Session {
     #[default]
     Greeting,
-    Open,
+    Open(Ticket),
     Lost(String),
 }
 
+/// What it takes to resume a session.
+#[derive(Clone, Copy, Debug)]
+pub struct Ticket {
+    /// Which session.
+    pub session: SessionId,
+    /// For how long that is worth trying.
+    pub grace: Duration,
+}
+
+/// The id that the RTI has given a session.
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "the variants are the two protocols")]
+pub enum SessionId {
+    Native(Uuid),
+    Federate(u64),
+}
+
+/// How far the two sides have come, as far as has been decoded.
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "the variants are the two protocols")]
+pub enum Progress {
+    Native { acknowledged: u64 },
+    Federate { received: Number, acknowledged: Number },
+}
+
 impl Client {
+    /// A session in the IEEE Federate Protocol. The default is a native one.
+    pub fn for_federate_protocol() -> Self {
+        Self { exchange: Some(Exchange::new().into()), ..Self::default() }
+    }
+
+    /// Present once the RTI has welcomed the federate, and while it is still there.
+    pub fn ticket(&self) -> Option<Ticket> {
+        if let Session::Open(ticket) = self.session { Some(ticket) } else { None }
+    }
+
+    /// What the link needs to know in order to resume.
+    pub fn progress(&self) -> Progress {
+        match self.exchange.as_deref() {
+            None => Progress::Native { acknowledged: self.acknowledged },
+            Some(&Exchange { received, acknowledged, .. }) => {
+                Progress::Federate { received, acknowledged }
+            }
+        }
+    }
+
     /// Whether the RTI has welcomed the federate, and is still there.
     pub fn is_open(&self) -> bool {
-        matches!(self.session, Session::Open)
+        self.ticket().is_some()
     }
 
     /// Checks that the session has not ended.
@@ -69,29 +127,46 @@ impl Client {
     pub fn check_connected(&self) -> Result<()> {
         match &self.session {
             Session::Lost(reason) => Err(Error::NotConnected(reason.clone())),
-            Session::Greeting | Session::Open => Ok(()),
+            Session::Greeting | Session::Open(_) => Ok(()),
         }
     }
 
-    /// The mirror, if the federate is joined.
-    pub fn joined(&self) -> Option<&Mirror> {
-        self.mirror.as_ref()
+    /// Who the federate is, if it is joined.
+    pub fn membership(&self) -> Option<&Membership> {
+        self.member.as_ref().map(Member::membership)
     }
 
-    /// The mirror, for a call that needs membership.
+    /// The mirror, if the federate is joined over the native protocol.
+    pub fn joined(&self) -> Option<&Mirror> {
+        if let Some(Member::Mirrored(mirror)) = &self.member { Some(mirror) } else { None }
+    }
+
     #[inline]
-    pub fn mirror(&mut self) -> Result<&mut Mirror> {
+    fn mirrored(&mut self) -> Option<&mut Mirror> {
+        if let Some(Member::Mirrored(mirror)) = &mut self.member { Some(mirror) } else { None }
+    }
+
+    /// The federate's state, for a call that needs membership.
+    #[inline]
+    pub fn member(&mut self) -> Result<&mut Member> {
         self.check_connected()?;
         if let Some(reason) = &self.resigned {
             return Err(resigned(reason));
         }
-        self.mirror.as_mut().ok_or_else(rules::not_joined)
+        self.member.as_mut().ok_or_else(rules::not_joined)
+    }
+
+    /// The same in the native protocol.
+    #[inline]
+    pub fn mirror(&mut self) -> Result<&mut Mirror> {
+        self.member()?;
+        self.mirrored().ok_or_else(rules::not_joined)
     }
 
     /// The call that must go out before any other, if there is one.
     #[inline]
     pub fn take_acknowledgement(&mut self) -> Option<Call> {
-        self.mirror.as_mut()?.take_acknowledgement()
+        self.mirrored()?.take_acknowledgement()
     }
 
     /// The call that tells the RTI of a change in whether the federate is far behind.
@@ -100,7 +175,8 @@ impl Client {
     /// federate that makes calls looks quick to the RTI unless it says otherwise. One that is
     /// `listening` for what others do must not hold them up, however far behind it is.
     pub fn report_backlog(&mut self, listening: bool) -> Option<Call> {
-        let behind = !listening && !self.inbox.is_empty() && self.backlog >= BACKLOG;
+        let is_far = !self.inbox.is_empty() && self.backlog >= BACKLOG;
+        let behind = is_far && !listening && self.exchange.is_none();
         (std::mem::replace(&mut self.backlogged, behind) != behind)
             .then(|| ExecutionCall::ReportBacklog { behind }.into())
     }
@@ -125,7 +201,7 @@ impl Client {
     pub fn check(&mut self, call: &Call) -> Result<Option<Reply>> {
         match call {
             Call::Execution(_) => self.check_connected().map(|()| None),
-            _ => self.mirror()?.check(call),
+            _ => self.member()?.check(call),
         }
     }
 
@@ -162,149 +238,9 @@ impl Client {
     pub fn disconnect(&mut self) {
         *self = Self {
             session: Session::Lost("this federate has disconnected".into()),
+            exchange: self.exchange.take(),
             ..Self::default()
         };
-    }
-
-    /// Decodes one frame, and queues it if it is a callback. False if no whole frame is there.
-    pub fn pump(&mut self) -> bool {
-        let unread = self.input.bytes.len();
-        let Some(callback) = self.decode() else { return false };
-        let earlier = if self.inbox.is_empty() { 0 } else { self.backlog };
-        self.backlog = earlier + (unread - self.input.bytes.len());
-        // A program that only sends would otherwise pile up one refusal for each send.
-        let last = self.inbox.back().and_then(Arrival::callback);
-        if !matches!(callback, Some(Callback::CallRefused { .. })) || callback.as_ref() != last {
-            self.inbox.extend(callback.map(Arrival::Callback));
-        }
-        true
-    }
-
-    /// Delivers the next callback that has arrived.
-    #[inline]
-    pub fn next_callback(&mut self) -> Option<Callback> {
-        loop {
-            let delivered = match self.inbox.is_empty() {
-                true => {
-                    self.mirror.iter_mut().for_each(Mirror::caught_up);
-                    self.decode()?.and_then(|callback| self.deliver(callback))
-                }
-                false => self.take(0),
-            };
-            if delivered.is_some() {
-                return delivered;
-            }
-        }
-    }
-
-    /// Whether a callback has arrived.
-    pub fn has_callback(&mut self) -> bool {
-        while self.inbox.is_empty() && self.pump() {}
-        !self.inbox.is_empty()
-    }
-
-    /// Delivers the first queued callback that `wanted` maps to something, ahead of the others.
-    /// `from` is how many have been looked at already.
-    pub fn pluck<T>(
-        &mut self,
-        from: &mut usize,
-        wanted: impl Fn(&Callback) -> Option<T>,
-    ) -> Option<Result<T>> {
-        if let Some(Err(paused)) = self.joined().map(Mirror::check_running) {
-            return Some(Err(paused));
-        }
-        while let Some(callback) = self.inbox.get(*from).map(Arrival::callback) {
-            if let Some(error) = callback.and_then(interruption) {
-                return Some(Err(error));
-            }
-            if let Some(found) = callback.and_then(&wanted) {
-                // A grant must find the clock as the RTI had it.
-                while let Some(earlier) = self.clock_change_before(*from) {
-                    self.take(earlier);
-                    *from -= 1;
-                }
-                self.mirror.iter_mut().filter(|_| *from > 0).for_each(Mirror::overtake);
-                self.take(*from);
-                return Some(Ok(found));
-            }
-            *from += 1;
-        }
-        None
-    }
-
-    /// Drops those of the first `count` queued callbacks that `spent` accepts.
-    pub fn discard(&mut self, count: usize, spent: impl Fn(&Callback) -> bool) {
-        let mut earlier = 0..count;
-        self.inbox.retain(|it| earlier.next().is_none() || !it.callback().is_some_and(&spent));
-        self.apply_due_changes();
-    }
-
-    fn clock_change_before(&self, index: usize) -> Option<usize> {
-        use Callback::*;
-        let moves_clock = matches!(
-            self.inbox[index].callback()?,
-            TimeAdvanceGrant { .. }
-                | FlushQueueGrant { .. }
-                | TimeRegulationEnabled { .. }
-                | TimeConstrainedEnabled { .. }
-        );
-        self.inbox.range(..if moves_clock { index } else { 0 }).position(Arrival::changes_clock)
-    }
-
-    /// Takes one arrival out of the inbox, and gives it if it is a callback for the program.
-    #[inline]
-    fn take(&mut self, index: usize) -> Option<Callback> {
-        let delivered = match self.inbox.remove(index)? {
-            Arrival::Callback(callback) => self.deliver(callback),
-            Arrival::Change(change) => {
-                self.apply(*change);
-                None
-            }
-        };
-        self.apply_due_changes();
-        delivered
-    }
-
-    #[inline]
-    fn apply_due_changes(&mut self) {
-        while let Some(Arrival::Change(change)) =
-            self.inbox.pop_front_if(|first| first.callback().is_none())
-        {
-            self.apply(*change);
-        }
-    }
-
-    fn apply(&mut self, change: Change) {
-        let Some(mirror) = &mut self.mirror else { return };
-        match change {
-            Change::Call(call, reply) => mirror.commit(&call, &reply),
-            Change::Ownership { object, attribute, owned: true } => {
-                mirror.own(object, &[attribute].into())
-            }
-            Change::Ownership { object, attribute, owned: false } => {
-                mirror.disown(object, &[attribute].into())
-            }
-        }
-    }
-
-    fn queue(&mut self, change: Change) {
-        self.inbox.push_back(Arrival::Change(Box::new(change)));
-        self.apply_due_changes();
-    }
-
-    fn imposed(&mut self, call: Call, reply: Reply) {
-        use ObjectCall::*;
-        match call {
-            // Publications follow the answers to the federate's own calls, which do not queue.
-            Call::Publish(_) => return self.apply(Change::Call(call, reply)),
-            Call::Object(
-                DeleteObjectInstance { object, .. } | LocalDeleteObjectInstance { object },
-            ) => {
-                self.unforeseen.insert(rules::not_known(object).details().to_owned());
-            }
-            _ => {}
-        }
-        self.queue(Change::Call(call, reply));
     }
 
     /// Whether the MOM may want to hear of calls that never reach the RTI.
@@ -316,7 +252,7 @@ impl Client {
     /// What to tell the RTI of a call that has been answered or refused here, if anything.
     pub fn report_of(&self, call: &Call, outcome: Result<&Reply, &Error>) -> Option<Call> {
         let (services, exceptions) = self.reporting;
-        if self.mirror.is_none() || !(services || exceptions && outcome.is_err()) {
+        if self.member.is_none() || !(services || exceptions && outcome.is_err()) {
             return None;
         }
         let call = wire::Packed::new(call);
@@ -325,82 +261,69 @@ impl Client {
         Some(FederationCall::ReportSettledCall { call, outcome }.into())
     }
 
-    #[inline]
-    fn deliver(&mut self, callback: Callback) -> Option<Callback> {
-        if let Callback::FederateResigned { .. } | Callback::ConnectionLost { .. } = callback {
-            (self.mirror, self.resigned) = (None, None);
-        }
-        match &mut self.mirror {
-            Some(mirror) => mirror.deliver(callback),
-            None => Some(callback),
-        }
-    }
-
     /// `None` if no whole frame is there, and otherwise the callback if the frame was one.
     #[inline]
     fn decode(&mut self) -> Option<Option<Callback>> {
-        match RtiCodec.decode(&mut self.input.bytes) {
-            Ok(frame) => match frame? {
-                FromRti::Callback(Callback::ConnectionLost { reason }) => self.lose(reason),
-                FromRti::Callback(Callback::CallRefused { error }) => {
-                    return Some(self.refused(error));
-                }
-                FromRti::Callback(Callback::FederateResigned { reason }) => {
-                    self.resigned = Some(reason.clone());
-                    return Some(Some(Callback::FederateResigned { reason }));
-                }
-                FromRti::Callback(callback) => return Some(Some(callback)),
-                FromRti::Control(control) => self.control(control),
-                FromRti::Notice(notice) => self.notice(notice),
-            },
-            Err(error) => {
-                self.lose(format!("the other side does not speak Partita's protocol: {error}"))
-            }
-        }
-        Some(None)
+        let decoded =
+            if self.exchange.is_some() { self.decode_fedpro() } else { self.decode_native() };
+        decoded.unwrap_or_else(|error| {
+            let protocol = if self.exchange.is_some() {
+                "the Federate Protocol"
+            } else {
+                "Partita's protocol"
+            };
+            self.lose(format!("the other side does not speak {protocol}: {error}"));
+            Some(None)
+        })
     }
 
-    fn refused(&mut self, error: Error) -> Option<Callback> {
-        // The object was known when the call was made, so the call has crossed its removal.
-        if matches!(&error, Error::ObjectInstanceNotKnown(cause) if !self.unforeseen.contains(cause))
-        {
-            return None;
+    fn open(&mut self, ticket: Ticket, credit: u32) {
+        (self.session, self.credit) = (Session::Open(ticket), credit.into());
+    }
+
+    /// Deals with the callbacks that count from when they are decoded.
+    #[inline]
+    fn arrived(&mut self, callback: Callback) -> Option<Callback> {
+        match callback {
+            Callback::ConnectionLost { reason } => {
+                self.lose(reason);
+                return None;
+            }
+            Callback::FederateResigned { ref reason } => self.resigned = Some(reason.clone()),
+            _ => {}
         }
+        Some(callback)
+    }
+
+    fn refused(&mut self, error: Error) -> Callback {
         self.refusal.get_or_insert_with(|| error.clone());
-        Some(Callback::CallRefused { error })
+        Callback::CallRefused { error }
     }
 
-    fn control(&mut self, control: Control) {
-        match control {
-            Control::Welcome { session, credit } => {
-                tracing::debug!(%session, "connected");
-                (self.session, self.credit) = (Session::Open, credit.into());
-            }
-            Control::Credit { bytes } => self.credit = self.credit.saturating_add_unsigned(bytes),
-            Control::Answer { outcome } => {
-                if let (Some(call), Ok(reply)) = (self.asked.take(), &outcome) {
-                    self.commit(&call, reply);
-                }
-                self.answer = Some(outcome);
-                // Every earlier send has been judged, and the mirror will judge the later ones.
-                if self.inbox.is_empty() {
-                    self.unforeseen.clear();
-                }
-            }
+    fn answered(&mut self, outcome: Result<Reply>) {
+        if let (Some(call), Ok(reply)) = (self.asked.take(), &outcome) {
+            self.commit(&call, reply);
         }
+        self.answer = Some(match (outcome, &self.resigned) {
+            (Err(Error::FederateNotExecutionMember(_)), Some(reason)) => Err(resigned(reason)),
+            (outcome, _) => outcome,
+        });
     }
 
     /// Takes note of a call that has succeeded.
     fn commit(&mut self, call: &Call, reply: &Reply) {
         match (call, reply) {
-            (_, Reply::Joined(membership)) => {
-                self.change_membership(Some(rules::Standing::new(membership.clone()).into()))
+            (_, Reply::Joined(admission)) => {
+                let mirror = rules::Standing::new(admission.clone()).into();
+                self.change_membership(Some(Member::Mirrored(mirror)))
             }
             (Call::Federation(FederationCall::ResignFederationExecution { .. }), _) => {
                 self.change_membership(None);
             }
             // The notice of this comes behind the answer, too late for the next call.
-            (&Call::Federation(FederationCall::SetFederateSwitch { switch, on }), _) => {
+            (&Call::Federation(FederationCall::SetFederateSwitch { switch, on }), _)
+                if self.exchange.is_none() =>
+            {
                 match switch {
                     FederateSwitch::ServiceReporting => self.reporting.0 = on,
                     FederateSwitch::ExceptionReporting => self.reporting.1 = on,
@@ -412,17 +335,18 @@ impl Client {
             }
             // It may have crossed a removal and a new discovery, and has then undone that discovery.
             (&Call::Object(ObjectCall::LocalDeleteObjectInstance { object }), _) => {
-                self.mirror.iter_mut().for_each(|mirror| mirror.commit(call, reply));
+                self.member.iter_mut().for_each(|member| member.commit(call, reply));
                 self.discard(self.inbox.len(), |callback| callback.discovers(object));
             }
-            _ => self.mirror.iter_mut().for_each(|mirror| mirror.commit(call, reply)),
+            _ => self.member.iter_mut().for_each(|member| member.commit(call, reply)),
         }
     }
 
     /// Callbacks from the federation that was left would mean nothing, or the wrong thing.
-    fn change_membership(&mut self, mirror: Option<Mirror>) {
+    fn change_membership(&mut self, member: Option<Member>) {
         use Callback::*;
-        (self.mirror, self.resigned, self.reporting) = (mirror, None, (false, false));
+        (self.member, self.resigned, self.reporting) = (member, None, (false, false));
+        self.exchange.iter_mut().for_each(|exchange| exchange.abandon());
         self.inbox.retain(|arrival| {
             matches!(
                 arrival.callback(),
@@ -435,43 +359,6 @@ impl Client {
             )
         });
     }
-
-    fn notice(&mut self, notice: Notice) {
-        match notice {
-            Notice::FomExtended { fdd } => {
-                if let Some(mirror) = &mut self.mirror {
-                    mirror.membership.fdd = fdd;
-                }
-            }
-            Notice::Restored { standing } => {
-                if let Some(mirror) = &mut self.mirror {
-                    mirror.restored = Some(standing);
-                }
-            }
-            Notice::Imposed { call, reply } => {
-                call.call().into_iter().for_each(|call| self.imposed(call, reply.clone()))
-            }
-            Notice::Ownership { object, attribute, owned } => {
-                self.queue(Change::Ownership { object, attribute, owned })
-            }
-            Notice::Reporting { services, exceptions } => self.reporting = (services, exceptions),
-            // Once all have been there together, the wait is over whoever leaves.
-            Notice::Presence { .. } if self.missing.is_empty() => {}
-            Notice::Presence { name, joined: true } => drop(self.missing.remove(&name)),
-            Notice::Presence { name, joined: false } => drop(self.missing.insert(name)),
-        }
-    }
-}
-
-/// Why no wait can end until the federate has taken `callback`.
-fn interruption(callback: &Callback) -> Option<Error> {
-    let advice = "take this federate's callbacks and do its part, then wait again";
-    Some(match callback {
-        Callback::FederateResigned { reason } => resigned(reason),
-        Callback::InitiateFederateSave { .. } => Error::SaveInProgress(advice.into()),
-        Callback::FederationRestoreBegun {} => Error::RestoreInProgress(advice.into()),
-        _ => return None,
-    })
 }
 
 fn resigned(reason: &str) -> Error {

@@ -26,7 +26,7 @@ impl Mirror {
         regions: AttributeRegions,
     ) -> Result<(Call, ObjectInstanceHandle)> {
         self.check_running()?;
-        let fdd = &self.membership.fdd;
+        let fdd = &self.fdd;
         let owned = self.publications.check_object_class(fdd, class, regions.attributes())?.clone();
         self.regions.for_attributes(fdd, class, &regions)?;
         let serial = self.next_object()?;
@@ -49,7 +49,7 @@ impl Mirror {
     ) -> Result<Sent> {
         self.check_message(values.size() + tag.len())?;
         let known = self.objects.get(object)?;
-        let order = known.owned.check(&self.membership.fdd, known.class, values.handles())?;
+        let order = known.owned.check(&self.fdd, known.class, values.handles())?;
         if let Some(time) = time
             && let Some(deletion) = self.lingering.deleted_at(object)
         {
@@ -69,7 +69,7 @@ impl Mirror {
         tag: Tag,
         time: Option<LogicalTime>,
     ) -> Result<Sent> {
-        let fdd = &self.membership.fdd;
+        let fdd = &self.fdd;
         self.check_running()
             .or_else(|paused| is_save_step(fdd, class).then_some(()).ok_or(paused))?;
         wire::check_payload(values.size() + tag.len())?;
@@ -108,8 +108,7 @@ impl Mirror {
         dimensions: DimensionHandleSet,
     ) -> Result<(Call, RegionHandle)> {
         self.check_running()?;
-        let region =
-            self.regions.create(&self.membership.fdd, &dimensions, self.regions.next_serial())?;
+        let region = self.regions.create(&self.fdd, &dimensions, self.regions.next_serial())?;
         Ok((RegionCall::CreateRegion { dimensions, serial: region.serial }.into(), region))
     }
 
@@ -121,7 +120,7 @@ impl Mirror {
         bounds: RangeBounds,
     ) -> Result<(Call, ())> {
         self.check_running()?;
-        self.regions.set_range(&self.membership.fdd, region, dimension, bounds)?;
+        self.regions.set_range(&self.fdd, region, dimension, bounds)?;
         Ok((RegionCall::SetRangeBounds { region, dimension, bounds }.into(), ()))
     }
 

@@ -86,8 +86,7 @@ impl Federate {
     }
 
     fn receive_now(&mut self) -> bool {
-        let read = self.link.receive_blocking(&mut self.client.input, Some(Instant::now()));
-        self.received(read)
+        self.link.receive_blocking(&mut self.client, Some(Instant::now()))
     }
 
     #[inline]
@@ -138,8 +137,7 @@ impl futures_core::Stream for Callbacks<'_> {
             if let next @ Some(_) = federate.queued_callback().transpose() {
                 return Poll::Ready(next);
             }
-            let read = ready!(federate.link.poll_receive(cx, &mut federate.client.input));
-            federate.received(read.map(Some));
+            ready!(federate.link.poll_receive(cx, &mut federate.client));
         }
         Poll::Ready(None)
     }

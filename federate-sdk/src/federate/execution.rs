@@ -31,18 +31,25 @@ both!(
         ) -> Result<FederateHandle> {
             self.check_outside_callback("joining")?;
             let join = ExecutionCall::JoinFederationExecution {
-                name: Some(name.to_owned()),
+                name: (!name.is_empty()).then(|| name.to_owned()),
                 federate_type: federate_type.to_owned(),
                 federation: federation.to_owned(),
                 modules: modules.into(),
             };
-            Ok(self.ask::<Membership>(join).await?.federate)
+            self.ask_by(super::Deadline::NEVER, join.into()).await?;
+            let Membership { federate, ref name, .. } = *self.client.member()?.membership();
+            // The Federate Protocol does not say which name the RTI has made up.
+            if name.is_empty() {
+                self.get_federate_name(federate).await?;
+            }
+            Ok(federate)
         }
 
         /// Joins the federation, creating it first if it is not running.
         ///
         /// A running federation that lacks something in `spec`, defines it otherwise or has another
-        /// time type is not joined: the error is `InconsistentFOM` and lists the differences.
+        /// time type is not joined: the error is `InconsistentFOM` and lists the differences. Over
+        /// the Federate Protocol, what it lacks is added to it.
         pub async fn create_or_join(
             &mut self,
             spec: &FederationSpec,
@@ -54,8 +61,13 @@ both!(
                 return Err(rules::already_joined());
             }
             loop {
-                self.ask::<()>(spec.create_call(true)).await?;
-                match self.join_federation_execution(name, federate_type, spec.name()).await {
+                let joined = if self.is_fedpro() {
+                    self.create_or_extend(spec, name, federate_type).await
+                } else {
+                    self.ask::<()>(spec.create_call(true)).await?;
+                    self.join_federation_execution(name, federate_type, spec.name()).await
+                };
+                match joined {
                     // Its last member has destroyed it in between.
                     Err(Error::FederationExecutionDoesNotExist(_)) => {}
                     outcome => return outcome,
@@ -88,7 +100,10 @@ both!(
             if self.membership().is_some() {
                 return Err(Error::FederateIsExecutionMember("resign before disconnecting".into()));
             }
-            self.link.outlet.transport.finish();
+            if self.is_fedpro() {
+                self.disconnect_in_session().await?;
+            }
+            self.link.outlet.terminate();
             self.client.disconnect();
             Ok(())
         }

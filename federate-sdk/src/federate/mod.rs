@@ -24,6 +24,7 @@ macro_rules! both {
 mod callbacks;
 mod declarations;
 mod execution;
+mod fedpro;
 mod overloads;
 mod plain;
 mod send;
@@ -36,6 +37,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use bytes::BytesMut;
 pub use callbacks::Callbacks;
 use rti_protocol::{wire::Mode, *};
 
@@ -57,6 +59,8 @@ use crate::{
 pub struct Federate {
     client: Client,
     link: Link,
+    /// Where a call of the Federate Protocol is encoded, before it is given a number.
+    envelope: BytesMut,
     /// A handler holds a clone while it runs, so even a cancelled one gives it back.
     handling: Arc<()>,
     callbacks_enabled: bool,
@@ -95,30 +99,43 @@ impl Federate {
     pub(crate) async fn greet(link: io::Result<Link>, address: &Address) -> Result<Self> {
         let failed = |cause: &str| Error::ConnectionFailed(format!("no RTI at {address}: {cause}"));
         let link = link.map_err(|error| failed(&error.to_string()))?;
+        let is_fedpro = address.is_federate_protocol();
         let mut federate = Self {
-            client: Client::default(),
+            client: if is_fedpro { Client::for_federate_protocol() } else { Client::default() },
             link,
+            envelope: BytesMut::new(),
             handling: Arc::default(),
             callbacks_enabled: true,
         };
-        let welcome =
-            federate.until(Deadline::after(HANDSHAKE), |client| client.is_open().then_some(()));
-        match welcome.await {
-            Ok(Some(())) => Ok(federate),
-            Ok(None) => Err(failed("something accepted the connection but did not answer")),
-            Err(error) => Err(failed(error.details())),
+        let deadline = Deadline::after(HANDSHAKE);
+        match federate.until(deadline, |client| client.ticket()).await {
+            Ok(Some(ticket)) => federate.link.outlet.admit(ticket),
+            Ok(None) => return Err(failed("something accepted the connection but did not answer")),
+            Err(error) => return Err(failed(error.details())),
         }
+        if is_fedpro {
+            federate.connect_in_session(deadline).await?;
+        }
+        Ok(federate)
     }
 
-    /// The federate's handle and name, and its federation's time type and object model. `None`
-    /// unless it is joined.
+    /// The federate's handle and name, and its federation's name and time type. `None` unless it is
+    /// joined.
     pub fn membership(&self) -> Option<&Membership> {
-        self.client.joined().map(Mirror::membership)
+        self.client.membership()
     }
 
-    /// Ends the connection without resigning, as a crash would. The RTI treats the federate as
-    /// lost and applies its automatic resign directive.
+    /// The federation's merged object model. `None` unless the federate is joined over Partita's
+    /// own protocol: the Federate Protocol does not convey it.
+    pub fn object_model(&self) -> Option<&Arc<Fdd>> {
+        self.client.joined().map(Mirror::fdd)
+    }
+
+    /// Ends the session without resigning. The RTI treats the federate as lost at once, and
+    /// applies its automatic resign directive.
     pub fn abort(mut self) {
+        self.link.outlet.finish();
+        self.link.outlet.close(Instant::now() + FAREWELL);
         self.client.lose("aborted".into());
     }
 
@@ -148,18 +165,7 @@ impl Federate {
 
     /// Reads once. False if the deadline came first.
     async fn receive(&mut self, deadline: Deadline) -> bool {
-        let read = self.link.receive(&mut self.client.input, deadline.at).await;
-        self.received(read)
-    }
-
-    fn received(&mut self, read: io::Result<Option<usize>>) -> bool {
-        match read {
-            Ok(None) => return false,
-            Ok(Some(0)) => self.client.lose("the RTI closed the connection".into()),
-            Ok(Some(_)) => {}
-            Err(error) => self.client.lose(format!("the connection to the RTI failed: {error}")),
-        }
-        true
+        self.link.receive(&mut self.client, deadline.at).await
     }
 
     async fn until_rti<T>(
@@ -186,8 +192,12 @@ impl Federate {
             self.report(&call, outcome.as_ref());
             return outcome;
         }
-        self.acknowledge()?;
-        self.link.outlet.send(Mode::Ask, &call, Urgency::Now)?;
+        if self.is_fedpro() {
+            self.ask_in_frame(deadline, &call).await?;
+        } else {
+            self.acknowledge()?;
+            self.link.outlet.send(Mode::Ask, &call, Urgency::Now)?;
+        }
         self.client.asked(call);
         let answer = self.until_rti(deadline, Client::take_answer).await?;
         self.report_backlog(false);
@@ -204,6 +214,9 @@ impl Federate {
     /// Makes a call that the mirror has accepted, without waiting for an answer.
     #[inline]
     fn tell(&mut self, call: &Call, urgency: Urgency) -> Result<()> {
+        if self.is_fedpro() {
+            return self.tell_in_frame(call, urgency);
+        }
         self.acknowledge()?;
         self.link.outlet.send(Mode::Tell, call, urgency).map(|size| self.client.spend(size))
     }
@@ -246,10 +259,13 @@ impl fmt::Debug for Federate {
 
 impl Drop for Federate {
     fn drop(&mut self) {
+        if !self.client.is_open() {
+            return self.link.outlet.abandon();
+        }
         self.link.outlet.drain();
         let deadline = Deadline::after(FAREWELL);
         self.link.block_from_now_on();
-        if self.client.is_open() && !std::thread::panicking() {
+        if !std::thread::panicking() {
             let action = ResignAction::CancelThenDeleteThenDivest;
             let resign = FederationCall::ResignFederationExecution { action };
             match blocking::finish(self.ask_by(deadline, resign.into())) {
@@ -260,7 +276,8 @@ impl Drop for Federate {
                 tracing::warn!("the RTI refused a call of a federate that is gone: {error}");
             }
         }
-        if self.client.joined().is_some()
+        self.link.outlet.terminate();
+        if self.membership().is_some()
             && let Some(deadline) = deadline.at
         {
             self.link.outlet.close(deadline);

@@ -107,7 +107,10 @@ both!(
         ) -> Result<ObjectInstanceHandle> {
             self.catch_up(super::Deadline::NEVER).await?;
             let (name, regions) = (Some(name.into()), regions.into());
-            let serial = self.client.mirror()?.next_object()?;
+            let serial = match self.is_fedpro() {
+                true => NEXT_SERIAL,
+                false => self.client.mirror()?.next_object()?,
+            };
             self.ask(ObjectCall::RegisterObjectInstance { class, name, regions, serial }).await
         }
     }

@@ -1,4 +1,6 @@
 //! Services that do not wait for the RTI. The mirror judges them, so they still fail at once.
+//!
+//! The Federate Protocol has no mirror. There they wait, unless they repeat an accepted send.
 
 use rti_protocol::{AdvanceKind::*, *};
 
@@ -29,7 +31,7 @@ both!(
             let regions = regions.into();
             let attempt = self.attempt(|| {
                 let regions = regions.clone();
-                ObjectCall::RegisterObjectInstance { class, name: None, regions, serial: 0 }
+                ObjectCall::RegisterObjectInstance { class, name: None, regions, serial: NEXT_SERIAL }
             });
             self.pipeline(Urgency::Soon, attempt, |mirror| mirror.register(class, regions)).await
         }
@@ -165,7 +167,7 @@ both!(
         ) -> Result<RegionHandle> {
             let dimensions = dimensions.into();
             let attempt = self
-                .attempt(|| RegionCall::CreateRegion { dimensions: dimensions.clone(), serial: 0 });
+                .attempt(|| RegionCall::CreateRegion { dimensions: dimensions.clone(), serial: NEXT_SERIAL });
             self.pipeline(Urgency::Soon, attempt, |mirror| mirror.create_region(dimensions)).await
         }
 
@@ -232,19 +234,25 @@ both!(
 impl Federate {
     /// The only point at which a send waits, and it comes before anything has changed.
     #[inline]
-    async fn ready_to_send(&mut self, deadline: Deadline) -> Result<&mut Mirror> {
+    pub(super) async fn wait_for_credit(&mut self, deadline: Deadline) -> Result<()> {
         if !self.client.may_send() {
             let credit = self.until(deadline, |client| client.may_send().then_some(())).await?;
             credit.ok_or_else(|| deadline.missed("a federate that has fallen behind to read"))?;
             self.report_backlog(false);
         }
+        Ok(())
+    }
+
+    #[inline]
+    async fn ready_to_send(&mut self, deadline: Deadline) -> Result<&mut Mirror> {
+        self.wait_for_credit(deadline).await?;
         self.client.mirror()
     }
 
-    /// A copy of a call, in case the mirror refuses it and the MOM must be told.
+    /// A copy of a call, in case there is no mirror, or it refuses and the MOM must be told.
     #[inline]
     fn attempt<C: Into<Call>>(&self, call: impl FnOnce() -> C) -> Attempt {
-        self.client.is_reported().then(|| Box::new(call().into()))
+        (self.client.is_reported() || self.is_fedpro()).then(|| Box::new(call().into()))
     }
 
     #[inline]
@@ -255,12 +263,15 @@ impl Federate {
         verdict
     }
 
-    async fn pipeline<T>(
+    async fn pipeline<T: TryFrom<Reply, Error = Error>>(
         &mut self,
         urgency: Urgency,
-        attempt: Attempt,
+        mut attempt: Attempt,
         call: impl FnOnce(&mut Mirror) -> Result<(Call, T)>,
     ) -> Result<T> {
+        if let Some(call) = attempt.take_if(|_| self.is_fedpro()) {
+            return self.ask(*call).await;
+        }
         let verdict = call(self.ready_to_send(Deadline::NEVER).await?);
         let (call, reply) = self.judged(attempt, verdict)?;
         self.tell(&call, urgency).map(|()| reply)
@@ -273,6 +284,12 @@ impl Federate {
         tag: Tag,
         time: Option<LogicalTime>,
     ) -> Result<Option<MessageRetractionHandle>> {
+        if self.is_fedpro() {
+            let stamp = time.map(unnumbered);
+            return self
+                .send_in_frame(ObjectCall::UpdateAttributeValues { object, values, tag, stamp })
+                .await;
+        }
         let attempt = self.attempt(|| ObjectCall::UpdateAttributeValues {
             object,
             values: values.clone(),
@@ -292,6 +309,12 @@ impl Federate {
         tag: Tag,
         time: Option<LogicalTime>,
     ) -> Result<Option<MessageRetractionHandle>> {
+        if self.is_fedpro() {
+            let stamp = time.map(unnumbered);
+            return self
+                .send_in_frame(ObjectCall::SendInteraction { class, reach, values, tag, stamp })
+                .await;
+        }
         let attempt = self.attempt(|| ObjectCall::SendInteraction {
             class,
             reach: reach.clone(),
@@ -311,6 +334,12 @@ impl Federate {
         tag: Tag,
         time: Option<LogicalTime>,
     ) -> Result<Option<MessageRetractionHandle>> {
+        if self.is_fedpro() {
+            let stamp = time.map(unnumbered);
+            return self
+                .send_in_frame(ObjectCall::DeleteObjectInstance { object, tag, stamp })
+                .await;
+        }
         let attempt = self.attempt(|| ObjectCall::DeleteObjectInstance {
             object,
             tag: tag.clone(),
@@ -333,6 +362,12 @@ impl Federate {
         time: LogicalTime,
         deadline: Deadline,
     ) -> Result<()> {
+        if self.is_fedpro() {
+            return self
+                .ask_by(deadline, TimeCall::RequestAdvance { kind, time }.into())
+                .await
+                .map(drop);
+        }
         let attempt = self.attempt(|| TimeCall::RequestAdvance { kind, time });
         let verdict = self.ready_to_send(deadline).await?.request_advance(kind, time);
         let (call, ()) = self.judged(attempt, verdict)?;

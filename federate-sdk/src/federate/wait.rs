@@ -1,6 +1,6 @@
 //! Methods that make a request and wait for its callback, leaving all other callbacks queued.
 //!
-//! What they wait for is recorded in the mirror and not in their future. So after a timeout or a
+//! What they wait for is recorded in the client and not in their future. So after a timeout or a
 //! cancellation, calling again goes on with the same wait.
 
 use std::time::Duration;
@@ -50,13 +50,17 @@ both!(
         ) -> Result<LogicalTime> {
             let (lookahead, deadline) = (lookahead.into(), Deadline::after(timeout));
             self.catch_up(deadline).await?;
-            let clock = self.client.mirror()?.clock();
-            if clock.is_regulating() {
-                self.ask_by(deadline, TimeCall::ModifyLookahead { lookahead }.into()).await?;
-                return self.query_logical_time().await;
-            }
-            if clock.requested_lookahead() != Some(clock.time_type().lookahead(lookahead)?) {
-                self.ask_by(deadline, TimeCall::EnableTimeRegulation { lookahead }.into()).await?;
+            let member = self.client.member()?;
+            let wanted = member.membership().time_type.lookahead(lookahead)?;
+            if member.requests().regulation != Some(wanted) {
+                let enable = TimeCall::EnableTimeRegulation { lookahead };
+                match self.ask_by(deadline, enable.into()).await {
+                    Err(Error::TimeRegulationAlreadyEnabled(_)) => {
+                        self.modify_lookahead(lookahead).await?;
+                        return self.query_logical_time().await;
+                    }
+                    requested => drop(requested?),
+                }
             }
             let enabled = self.pluck(deadline, |callback| match *callback {
                 TimeRegulationEnabled { time } => Some(time),
@@ -69,12 +73,13 @@ both!(
         pub async fn become_constrained(&mut self, timeout: Duration) -> Result<LogicalTime> {
             let deadline = Deadline::after(timeout);
             self.catch_up(deadline).await?;
-            let clock = self.client.mirror()?.clock();
-            if clock.is_constrained() {
-                return self.query_logical_time().await;
-            }
-            if !clock.awaits_constraint() {
-                self.ask_by(deadline, TimeCall::EnableTimeConstrained {}.into()).await?;
+            if !self.client.member()?.requests().constraint {
+                match self.ask_by(deadline, TimeCall::EnableTimeConstrained {}.into()).await {
+                    Err(Error::TimeConstrainedAlreadyEnabled(_)) => {
+                        return self.query_logical_time().await;
+                    }
+                    requested => drop(requested?),
+                }
             }
             let enabled = self.pluck(deadline, |callback| match *callback {
                 TimeConstrainedEnabled { time } => Some(time),
@@ -95,11 +100,11 @@ both!(
         ) -> Result<FederateHandleSet> {
             let deadline = Deadline::after(timeout);
             self.catch_up(deadline).await?;
-            self.client.mirror()?.check_running()?;
-            if let Some(failed) = self.client.mirror()?.await_point(label) {
+            self.client.member()?.check_running()?;
+            if let Some(failed) = self.client.member()?.points().await_point(label) {
                 return Ok(failed);
             }
-            if !self.client.mirror()?.has_achieved(label) {
+            if !self.client.member()?.points().has_achieved(label) {
                 let (label, tag, set) = (label.to_owned(), Tag::default(), HandleSet::default());
                 let register = FederationCall::RegisterFederationSynchronizationPoint {
                     label: label.clone(),
@@ -129,7 +134,7 @@ both!(
                 | AnnounceSynchronizationPoint { label: about, .. } => about == label,
                 _ => false,
             });
-            Ok(self.client.mirror()?.await_point(label).unwrap_or(failed))
+            Ok(self.client.member()?.points().await_point(label).unwrap_or(failed))
         }
 
         /// Waits until all the federates with these names are members. `TimedOut` names those that
@@ -141,43 +146,59 @@ both!(
         ) -> Result<()> {
             let deadline = Deadline::after(timeout);
             let names = names.into_iter().map(|name| name.as_ref().to_owned()).collect();
-            // Even a caller with no time to spare must hear who is there now.
-            let answered = Deadline::after(timeout.max(Duration::from_secs(1)));
-            self.ask_by(answered, FederationCall::WatchFederates { names }.into()).await?;
-            let mut passed = 0;
-            let present =
-                self.listen(deadline, |client| match client.missing_federates().is_empty() {
-                    true => Some(Ok(())),
-                    false => client.pluck(&mut passed, |_| None),
-                });
-            present.await?.unwrap_or_else(|| {
-                let missing = Vec::from_iter(self.client.missing_federates());
-                Err(deadline.missed(format!("{missing:?} to join")))
-            })
+            let missing = match self.is_fedpro() {
+                true => self.poll_for_federates(names, deadline).await?,
+                false => self.watch_for_federates(names, deadline).await?,
+            };
+            match missing.is_empty() {
+                true => Ok(()),
+                false => Err(deadline.missed(format!("{missing:?} to join"))),
+            }
         }
     }
 );
 
 impl Federate {
+    /// Gives those who are still missing at the deadline.
+    async fn watch_for_federates(
+        &mut self,
+        names: Vec<String>,
+        deadline: Deadline,
+    ) -> Result<Vec<String>> {
+        // Even a caller with no time to spare must hear who is there now.
+        let answered = Deadline::after(deadline.timeout.max(Duration::from_secs(1)));
+        self.ask_by(answered, FederationCall::WatchFederates { names }.into()).await?;
+        let mut passed = 0;
+        let present = self.listen(deadline, |client| match client.missing_federates().is_empty() {
+            true => Some(Ok(())),
+            false => client.pluck(&mut passed, |_| None),
+        });
+        present.await?.transpose()?;
+        Ok(self.client.missing_federates().iter().cloned().collect())
+    }
+
     async fn advance(
         &mut self,
         kind: AdvanceKind,
         time: LogicalTime,
         deadline: Deadline,
     ) -> Result<LogicalTime> {
-        let clock = self.client.mirror()?.clock();
-        if clock.advance() != Some(Advance { kind, to: clock.time_type().tick(time)? }) {
+        self.catch_up(deadline).await?;
+        let member = self.client.member()?;
+        let to = member.membership().time_type.tick(time)?;
+        if member.requests().advance != Some(Advance { kind, to }) {
             self.request_advance(kind, time, deadline).await?;
         }
         self.grant(deadline).await
     }
 
     async fn grant(&mut self, deadline: Deadline) -> Result<LogicalTime> {
-        let clock = self.client.mirror()?.clock();
-        let Some(advance) = clock.advance() else {
-            return Ok(clock.time_type().time(clock.time()));
+        self.catch_up(deadline).await?;
+        let member = self.client.member()?;
+        let Some(advance) = member.requests().advance else {
+            return self.query_logical_time().await;
         };
-        let requested = clock.time_type().time(advance.to);
+        let requested = member.membership().time_type.time(advance.to);
         let grant = self.pluck(deadline, |callback| match *callback {
             TimeAdvanceGrant { time } | FlushQueueGrant { time, .. } => Some(time),
             _ => None,

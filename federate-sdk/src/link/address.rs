@@ -1,52 +1,121 @@
-//! Where an RTI is.
+//! Where an RTI is, and how to reach it.
 
 use std::{
     fmt, io,
     net::{IpAddr, SocketAddr, TcpStream, ToSocketAddrs},
+    sync::Arc,
     time::Duration,
 };
 
-use rti_protocol::wire::DEFAULT_PORT;
+use rti_protocol::wire::{DEFAULT_PORT, KEEPALIVE};
+use socket2::{SockRef, TcpKeepalive};
 
-/// Where an RTI is: `"host:port"`, `"tcp://host:port"`, a host alone for port 15164, a
-/// [`SocketAddr`], or a reference to an embedded RTI.
+use super::{tls::Tls, transport::Transport};
+
+/// Where an RTI is: text, a [`SocketAddr`], or a reference to an embedded RTI.
+///
+/// | Text | Protocol |
+/// |---|---|
+/// | `host:port`, `tcp://host:port` | Partita's own |
+/// | `tls://host:port` | The same, over TLS |
+/// | `fedpro://host:port` | The IEEE Federate Protocol, for any HLA 4 RTI |
+/// | `fedpro+tls://host:port` | The same, over TLS |
+///
+/// The port is 15164 unless given.
 #[derive(Clone, Debug)]
-pub struct Address(pub(super) Place);
+pub struct Address {
+    place: Place,
+    trusted: Option<Arc<[u8]>>,
+}
 
 #[derive(Clone, Debug)]
-pub(super) enum Place {
-    Tcp(String),
+enum Place {
+    Network(String),
     #[cfg(feature = "embedded")]
     Embedded(crate::EmbeddedRti),
 }
 
-pub(super) fn connect_tcp(address: &str, timeout: Duration) -> io::Result<TcpStream> {
-    let mut failure = io::ErrorKind::AddrNotAvailable.into();
-    for candidate in resolve(address)? {
-        match TcpStream::connect_timeout(&candidate, timeout) {
-            Ok(socket) => return Ok(socket),
-            Err(error) => failure = error,
+impl Address {
+    /// Has TLS trust the certificates in `pem`, and not the system's.
+    pub fn trusting(self, pem: impl AsRef<[u8]>) -> Self {
+        Self { trusted: Some(pem.as_ref().into()), ..self }
+    }
+
+    pub(crate) fn is_federate_protocol(&self) -> bool {
+        matches!(&self.place, Place::Network(text) if Route::of(text).is_ok_and(|it| it.is_fedpro))
+    }
+
+    /// Opens a connection, with `timeout` for each step.
+    pub(super) fn dial(&self, timeout: Duration) -> io::Result<Transport> {
+        match &self.place {
+            Place::Network(text) => {
+                let route = Route::of(text)?;
+                if self.trusted.is_some() && !route.has_tls {
+                    return Err(io::Error::other("certificates need tls:// or fedpro+tls://"));
+                }
+                let socket = route.connect(timeout)?;
+                let shake = || Tls::connect(&socket, route.host, self.trusted.as_deref(), timeout);
+                let tls = route.has_tls.then(shake).transpose()?;
+                socket.set_nonblocking(true)?;
+                Ok(Transport::Tcp { socket, tls })
+            }
+            #[cfg(feature = "embedded")]
+            Place::Embedded(rti) => Ok(Transport::Memory(rti.connect().into())),
         }
     }
-    Err(failure)
 }
 
-fn resolve(address: &str) -> io::Result<std::vec::IntoIter<SocketAddr>> {
-    let host = address.strip_prefix("tcp://").unwrap_or(address);
-    if host.contains("://") {
-        return Err(io::Error::other("the only scheme is tcp://"));
+#[derive(Debug, PartialEq)]
+struct Route<'a> {
+    is_fedpro: bool,
+    has_tls: bool,
+    host: &'a str,
+    port: u16,
+}
+
+impl<'a> Route<'a> {
+    fn of(text: &'a str) -> io::Result<Self> {
+        let (scheme, rest) = text.split_once("://").unwrap_or(("tcp", text));
+        let (is_fedpro, has_tls) = match scheme {
+            "tcp" => (false, false),
+            "tls" => (false, true),
+            "fedpro" => (true, false),
+            "fedpro+tls" => (true, true),
+            _ => return Err(io::Error::other("use tcp://, tls://, fedpro:// or fedpro+tls://")),
+        };
+        let bare = |host: &'a str| host.trim_matches(['[', ']']);
+        let (host, port) = match rest.rsplit_once(':') {
+            Some((host, port)) if bare(rest).parse::<IpAddr>().is_err() => {
+                let invalid = |_| io::Error::other(format!("{port:?} is no port"));
+                (host, port.parse().map_err(invalid)?)
+            }
+            _ => (rest, DEFAULT_PORT),
+        };
+        Ok(Self { is_fedpro, has_tls, host: bare(host), port })
     }
-    let bare = host.trim_matches(['[', ']']);
-    if bare.parse::<IpAddr>().is_ok() || !host.contains(':') {
-        return (bare, DEFAULT_PORT).to_socket_addrs();
+
+    fn connect(&self, timeout: Duration) -> io::Result<TcpStream> {
+        let mut failure = io::ErrorKind::AddrNotAvailable.into();
+        for candidate in (self.host, self.port).to_socket_addrs()? {
+            match TcpStream::connect_timeout(&candidate, timeout) {
+                Ok(socket) => {
+                    socket.set_nodelay(true)?;
+                    SockRef::from(&socket).set_tcp_keepalive(
+                        &TcpKeepalive::new().with_time(KEEPALIVE).with_interval(KEEPALIVE),
+                    )?;
+                    return Ok(socket);
+                }
+                Err(error) => failure = error,
+            }
+        }
+        Err(failure)
     }
-    host.to_socket_addrs()
 }
 
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.0 {
-            Place::Tcp(address) => address.fmt(f),
+        match &self.place {
+            Place::Network(address) => address.fmt(f),
             #[cfg(feature = "embedded")]
             Place::Embedded(_) => "the embedded RTI".fmt(f),
         }
@@ -57,7 +126,7 @@ macro_rules! from_text {
     ($($type:ty),*) => {$(
         impl From<$type> for Address {
             fn from(address: $type) -> Self {
-                Self(Place::Tcp(address.to_string()))
+                Self { place: Place::Network(address.to_string()), trusted: None }
             }
         }
     )*};
@@ -73,22 +142,25 @@ impl From<&Self> for Address {
 #[cfg(feature = "embedded")]
 impl From<&crate::EmbeddedRti> for Address {
     fn from(rti: &crate::EmbeddedRti) -> Self {
-        Self(Place::Embedded(rti.clone()))
+        Self { place: Place::Embedded(rti.clone()), trusted: None }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::resolve;
+    use super::Route;
 
     #[test]
     fn the_scheme_and_the_port_are_optional() {
-        let first = |address| resolve(address).unwrap().next().unwrap().to_string();
-        assert_eq!(first("tcp://127.0.0.1:9"), "127.0.0.1:9");
-        assert_eq!(first("127.0.0.1"), "127.0.0.1:15164");
-        assert_eq!(first("::1"), "[::1]:15164");
-        assert_eq!(first("[::1]"), "[::1]:15164");
-        assert_eq!(first("[::1]:9"), "[::1]:9");
-        assert!(resolve("rti://127.0.0.1:9").unwrap_err().to_string().contains("tcp://"));
+        let place = |text| Route::of(text).map(|route| (route.host, route.port)).unwrap();
+        assert_eq!(place("tcp://127.0.0.1:9"), ("127.0.0.1", 9));
+        assert_eq!(place("127.0.0.1"), ("127.0.0.1", 15164));
+        assert_eq!(place("::1"), ("::1", 15164));
+        assert_eq!(place("[::1]"), ("::1", 15164));
+        assert_eq!(place("[::1]:9"), ("::1", 9));
+        let expected = Route { is_fedpro: true, has_tls: true, host: "localhost", port: 15164 };
+        assert_eq!(Route::of("fedpro+tls://localhost").unwrap(), expected);
+        assert!(Route::of("rti://127.0.0.1:9").unwrap_err().to_string().contains("tcp://"));
+        assert!(Route::of("localhost:x").unwrap_err().to_string().contains("no port"));
     }
 }

@@ -8,12 +8,15 @@ use std::{
     io,
     sync::{Arc, Weak},
     thread,
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
-use super::{FAREWELL, outlet::Outlet, transport::Transport};
+use super::{FAREWELL, outlet::Outlet};
+
+/// How often every link is looked at, to find connections that have dropped.
+const ROUND: Duration = Duration::from_secs(1);
 
 static VISITS: Mutex<BTreeMap<Instant, Vec<Weak<Outlet>>>> = Mutex::new(BTreeMap::new());
 static EARLIER_VISIT: Condvar = Condvar::new();
@@ -23,6 +26,12 @@ struct Enlisted {
     /// A forked child inherits the exit hook, and must leave its parent's connections alone.
     process: u32,
     outlets: Vec<Weak<Outlet>>,
+}
+
+impl Enlisted {
+    fn alive(&self) -> Vec<Arc<Outlet>> {
+        self.outlets.iter().filter_map(Weak::upgrade).collect()
+    }
 }
 
 pub fn enlist(outlet: &Arc<Outlet>) -> io::Result<()> {
@@ -53,19 +62,26 @@ pub fn schedule(outlet: &Arc<Outlet>, time: Instant) {
 }
 
 fn run() {
-    let mut visits = VISITS.lock();
+    let (mut visits, mut next_round) = (VISITS.lock(), Instant::now() + ROUND);
     loop {
+        let now = Instant::now();
         match visits.first_entry() {
-            None => EARLIER_VISIT.wait(&mut visits),
-            Some(first) if *first.key() > Instant::now() => {
-                let time = *first.key();
-                EARLIER_VISIT.wait_until(&mut visits, time);
+            _ if next_round <= now => {
+                next_round = now + ROUND;
+                MutexGuard::unlocked(&mut visits, || {
+                    let outlets = ENLISTED.lock().as_ref().map(Enlisted::alive);
+                    outlets.iter().flatten().for_each(Outlet::tend);
+                });
             }
-            Some(first) => {
+            Some(first) if *first.key() <= now => {
                 let (time, outlets) = first.remove_entry();
                 MutexGuard::unlocked(&mut visits, || {
                     outlets.iter().filter_map(Weak::upgrade).for_each(|outlet| outlet.visit(time));
                 });
+            }
+            first => {
+                let time = first.map_or(next_round, |first| next_round.min(*first.key()));
+                EARLIER_VISIT.wait_until(&mut visits, time);
             }
         }
     }
@@ -74,18 +90,13 @@ fn run() {
 /// `std::process::exit` runs no destructors, and neither does a return from `main` for federates on
 /// other threads.
 extern "C" fn at_exit() {
-    let Some(Enlisted { process, outlets }) =
-        ENLISTED.try_lock_for(FAREWELL).and_then(|mut it| it.take())
-    else {
-        return;
-    };
-    if process == std::process::id() {
-        // An embedded RTI ends with the process.
-        let outlets = outlets.iter().filter_map(Weak::upgrade);
-        let outlets =
-            Vec::from_iter(outlets.filter(|it| matches!(it.transport, Transport::Tcp(_))));
-        outlets.iter().for_each(Outlet::drain);
-        let deadline = Instant::now() + FAREWELL;
-        outlets.iter().for_each(|outlet| outlet.close(deadline));
+    let enlisted = ENLISTED.try_lock_for(FAREWELL).and_then(|mut it| it.take());
+    let Some(enlisted) = enlisted.filter(|it| it.process == std::process::id()) else { return };
+    // An embedded RTI ends with the process.
+    let outlets = Vec::from_iter(enlisted.alive().into_iter().filter(|it| !it.is_in_memory()));
+    for outlet in &outlets {
+        outlet.finish();
     }
+    let deadline = Instant::now() + FAREWELL;
+    outlets.iter().for_each(|outlet| outlet.close(deadline));
 }

@@ -3,7 +3,9 @@
 
 mod address;
 mod flusher;
+mod framing;
 mod outlet;
+mod tls;
 mod transport;
 
 use std::{
@@ -15,12 +17,16 @@ use std::{
     time::{Duration, Instant},
 };
 
-use rti_protocol::wire::{Intake, KEEPALIVE};
-use socket2::{SockRef, TcpKeepalive};
+use bytes::{Buf, BytesMut};
+use tokio::{io::Interest, net::TcpStream};
 use tokio_util::io::poll_read_buf;
 
 pub use self::{address::Address, outlet::Urgency};
-use self::{address::Place, outlet::Outlet, transport::Transport};
+use self::{
+    outlet::{Leg, Outlet},
+    transport::{Transport, block_until},
+};
+use crate::client::Client;
 
 /// How long the RTI gets to accept a connection, and again to answer its greeting.
 pub const HANDSHAKE: Duration = Duration::from_secs(10);
@@ -28,98 +34,144 @@ pub const HANDSHAKE: Duration = Duration::from_secs(10);
 /// How long a federate that is dropped or exits waits for an RTI that makes no progress.
 pub const FAREWELL: Duration = Duration::from_secs(5);
 
+/// The receiving half, and a handle to the sending one.
 #[derive(Debug)]
 pub struct Link {
     pub outlet: Arc<Outlet>,
-    waiting: Waiting,
-    /// Keeps an embedded RTI running.
-    _address: Address,
-}
-
-#[derive(Debug)]
-enum Waiting {
-    Block,
-    /// With the runtime's own handle to the socket, if there is one.
-    Yield(Option<tokio::net::TcpStream>),
+    transport: Arc<Transport>,
+    /// Why `transport` has no more to read.
+    ended: Option<String>,
+    /// How many of the RTI's bytes have been read, each counted once.
+    received: u64,
+    /// How many of those the present connection has yet to bring again.
+    repeated: u64,
+    blocks: bool,
+    /// The runtime's own handle to the socket.
+    watched: Option<TcpStream>,
 }
 
 impl Link {
     /// Opens a blocking link.
     pub fn open(address: Address) -> io::Result<Self> {
-        let transport = match &address.0 {
-            Place::Tcp(address) => {
-                let socket = address::connect_tcp(address, HANDSHAKE)?;
-                socket.set_nodelay(true)?;
-                SockRef::from(&socket).set_tcp_keepalive(
-                    &TcpKeepalive::new().with_time(KEEPALIVE).with_interval(KEEPALIVE),
-                )?;
-                socket.set_nonblocking(true)?;
-                Transport::Tcp(socket)
-            }
-            #[cfg(feature = "embedded")]
-            Place::Embedded(rti) => Transport::Memory(rti.connect().into()),
-        };
-        Ok(Self { outlet: Outlet::open(transport)?, waiting: Waiting::Block, _address: address })
+        let transport = Arc::new(address.dial(HANDSHAKE)?);
+        Ok(Self {
+            outlet: Outlet::open(address, transport.clone())?,
+            transport,
+            ended: None,
+            received: 0,
+            repeated: 0,
+            blocks: true,
+            watched: None,
+        })
     }
 
     /// Opens a link that waits on the current runtime.
     pub async fn open_async(address: Address) -> io::Result<Self> {
         // Resolving a host name blocks, and Tokio would use the same pool for it.
-        let mut link = tokio::task::spawn_blocking(|| Self::open(address)).await??;
-        link.waiting = Waiting::Yield(match &link.outlet.transport {
-            Transport::Tcp(socket) => Some(tokio::net::TcpStream::from_std(socket.try_clone()?)?),
-            Transport::Memory(_) => None,
-        });
-        Ok(link)
+        let link = tokio::task::spawn_blocking(|| Self::open(address)).await??;
+        Ok(Self { blocks: false, ..link })
     }
 
     pub fn block_from_now_on(&mut self) {
-        self.waiting = Waiting::Block;
+        self.blocks = true;
     }
 
-    /// Writes what is buffered and reads once. `None` means that the deadline came first.
-    pub async fn receive(
+    /// Writes what is buffered and reads once. False if the deadline came first.
+    pub async fn receive(&mut self, client: &mut Client, deadline: Option<Instant>) -> bool {
+        if self.blocks {
+            return self.receive_blocking(client, deadline);
+        }
+        let receive = poll_fn(|cx| self.poll_receive(cx, client));
+        match deadline {
+            None => receive.await,
+            Some(deadline) => {
+                return tokio::time::timeout_at(deadline.into(), receive).await.is_ok();
+            }
+        }
+        true
+    }
+
+    pub fn receive_blocking(&mut self, client: &mut Client, deadline: Option<Instant>) -> bool {
+        self.outlet.listen(self.received, client);
+        if self.ended.is_some() {
+            return block_until(deadline, |cx| self.poll_successor(cx, client)).is_some();
+        }
+        let room = client.input.prepare();
+        let read = self.transport.read_until(&mut client.input.bytes, room, deadline);
+        read.transpose().map(|read| self.note(read, client)).is_some()
+    }
+
+    pub fn poll_receive(&mut self, cx: &mut Context<'_>, client: &mut Client) -> Poll<()> {
+        self.outlet.listen(self.received, client);
+        if self.ended.is_some() {
+            return self.poll_successor(cx, client);
+        }
+        let room = client.input.prepare();
+        let read = ready!(self.poll_read(cx, &mut client.input.bytes, room));
+        self.note(read, client);
+        Poll::Ready(())
+    }
+
+    fn poll_read(
         &mut self,
-        input: &mut Intake,
-        deadline: Option<Instant>,
-    ) -> io::Result<Option<usize>> {
-        match (&self.waiting, deadline) {
-            (Waiting::Block, _) => self.receive_blocking(input, deadline),
-            (_, None) => poll_fn(|cx| self.poll_receive(cx, input)).await.map(Some),
-            (_, Some(deadline)) => {
-                let receive = poll_fn(|cx| self.poll_receive(cx, input));
-                tokio::time::timeout_at(deadline.into(), receive).await.ok().transpose()
+        cx: &mut Context<'_>,
+        input: &mut BytesMut,
+        room: usize,
+    ) -> Poll<io::Result<usize>> {
+        let (socket, tls) = match &*self.transport {
+            Transport::Tcp { socket, tls } => (socket, tls),
+            Transport::Memory(pipe) => {
+                return poll_read_buf(Pin::new(&mut *pipe.lock()), cx, input);
+            }
+        };
+        let watched = match &mut self.watched {
+            Some(watched) => watched,
+            unwatched => unwatched.insert(TcpStream::from_std(socket.try_clone()?)?),
+        };
+        let Some(tls) = tls else { return poll_read_buf(Pin::new(watched), cx, input) };
+        loop {
+            ready!(watched.poll_read_ready(cx))?;
+            match watched.try_io(Interest::READABLE, || tls.read(socket, input, room)) {
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+                read => return Poll::Ready(read),
             }
         }
     }
 
-    pub fn receive_blocking(
-        &mut self,
-        input: &mut Intake,
-        deadline: Option<Instant>,
-    ) -> io::Result<Option<usize>> {
-        self.outlet.flush();
-        let room = input.prepare();
-        let count = self.outlet.transport.read_until(&mut input.bytes, room, deadline)?;
-        Ok(count.inspect(|&count| input.received(count)))
+    fn note(&mut self, read: io::Result<usize>, client: &mut Client) {
+        match read {
+            Ok(0) => self.ended = Some(outlet::CLOSED.into()),
+            Ok(count) => self.take(count, client),
+            Err(error) => self.ended = Some(outlet::failed(&error)),
+        }
     }
 
-    pub fn poll_receive(
-        &mut self,
-        cx: &mut Context<'_>,
-        input: &mut Intake,
-    ) -> Poll<io::Result<usize>> {
-        self.outlet.flush();
-        input.prepare();
-        let count = ready!(match (&mut self.waiting, &self.outlet.transport) {
-            (Waiting::Yield(Some(socket)), _) =>
-                poll_read_buf(Pin::new(socket), cx, &mut input.bytes),
-            (_, Transport::Memory(pipe)) =>
-                poll_read_buf(Pin::new(&mut *pipe.lock()), cx, &mut input.bytes),
-            (_, Transport::Tcp(_)) =>
-                unreachable!("an async link has the runtime watch its socket"),
-        })?;
-        input.received(count);
-        Poll::Ready(Ok(count))
+    /// The last `count` bytes of the input have just arrived.
+    fn take(&mut self, count: usize, client: &mut Client) {
+        client.input.received(count);
+        let repeated = self.repeated.min(count as u64);
+        (self.repeated, self.received) =
+            (self.repeated - repeated, self.received + count as u64 - repeated);
+        if repeated > 0 {
+            let input = &mut client.input.bytes;
+            let mut arrived = input.split_off(input.len() - count);
+            arrived.advance(repeated as usize);
+            input.unsplit(arrived);
+        }
+    }
+
+    fn poll_successor(&mut self, cx: &mut Context<'_>, client: &mut Client) -> Poll<()> {
+        let cause = self.ended.as_deref().unwrap_or_default();
+        match ready!(self.outlet.poll_successor(cx, &self.transport, cause)) {
+            Ok(Leg { transport, from, first }) => {
+                (self.transport, self.ended, self.watched) = (transport, None, None);
+                self.repeated = from.map_or(0, |from| self.received - from);
+                client.resumed();
+                client.input.bytes.extend_from_slice(&first);
+                self.take(first.len(), client);
+            }
+            Err(cause) => client.lose(cause),
+        }
+        Poll::Ready(())
     }
 }

@@ -1,13 +1,13 @@
 //! The byte streams that a link can run over.
 
 use std::{
-    io::{self, Read, Write},
+    io::{self, ErrorKind::WouldBlock, Read, Write},
     net::{Shutdown, TcpStream},
     pin::Pin,
     sync::Arc,
     task::{Context, Poll, Wake, Waker},
     thread::{self, Thread},
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use bytes::BytesMut;
@@ -16,27 +16,50 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use tokio::io::{AsyncWrite, DuplexStream};
 use tokio_util::io::poll_read_buf;
 
+use super::tls::Tls;
+
 /// A connection that any thread can use, inside a runtime or not. Writes never block.
 #[derive(Debug)]
 pub enum Transport {
-    Tcp(TcpStream),
+    Tcp {
+        socket: TcpStream,
+        tls: Option<Tls>,
+    },
     #[cfg_attr(not(feature = "embedded"), expect(dead_code))]
     Memory(Mutex<DuplexStream>),
 }
 
 impl Transport {
+    pub fn socket(&self) -> Option<&TcpStream> {
+        if let Self::Tcp { socket, .. } = self { Some(socket) } else { None }
+    }
+
     pub fn write(&self, bytes: &[u8]) -> io::Result<usize> {
         match self {
-            Self::Tcp(socket) => (&*socket).write(bytes),
+            Self::Tcp { socket, tls: None } => (&*socket).write(bytes),
+            Self::Tcp { socket, tls: Some(tls) } => tls.write(socket, bytes),
             Self::Memory(pipe) => {
-                match poll_now(Waker::noop(), |cx| {
-                    Pin::new(&mut *pipe.lock()).poll_write(cx, bytes)
-                }) {
+                let write =
+                    |cx: &mut Context<'_>| Pin::new(&mut *pipe.lock()).poll_write(cx, bytes);
+                match poll_now(Waker::noop(), write) {
                     Poll::Ready(written) => written,
-                    Poll::Pending => Err(io::ErrorKind::WouldBlock.into()),
+                    Poll::Pending => Err(WouldBlock.into()),
                 }
             }
         }
+    }
+
+    /// Hands the socket what `write` has taken.
+    pub fn flush(&self) -> io::Result<()> {
+        match self {
+            Self::Tcp { socket, tls: Some(tls) } => tls.flush(socket),
+            _ => Ok(()),
+        }
+    }
+
+    /// Writes the few bytes that a new connection begins with.
+    pub fn open_with(&self, bytes: &[u8]) -> io::Result<()> {
+        if self.write(bytes)? < bytes.len() { Err(io::ErrorKind::WriteZero.into()) } else { Ok(()) }
     }
 
     /// Blocks until it can append to `buffer`, or gives `None` at the deadline.
@@ -46,41 +69,47 @@ impl Transport {
         room: usize,
         deadline: Option<Instant>,
     ) -> io::Result<Option<usize>> {
+        let (socket, tls) = match self {
+            Self::Tcp { socket, tls } => (socket, tls),
+            Self::Memory(pipe) => {
+                let read =
+                    |cx: &mut Context<'_>| poll_read_buf(Pin::new(&mut *pipe.lock()), cx, buffer);
+                return block_until(deadline, read).transpose();
+            }
+        };
         loop {
             let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
-            let count = match self {
-                Self::Tcp(socket) => {
-                    let timeout = left.and_then(|left| Timespec::try_from(left).ok());
-                    match poll(&mut [PollFd::new(socket, PollFlags::IN)], timeout.as_ref()) {
-                        Ok(0) | Err(rustix::io::Errno::INTR) => None,
-                        Ok(_) => read_ready(socket, buffer, room)?,
-                        Err(error) => return Err(error.into()),
-                    }
+            if has(socket, PollFlags::IN, left)? {
+                let read = match tls {
+                    None => read_ready(socket, buffer, room),
+                    Some(tls) => tls.read(socket, buffer, room),
+                };
+                if !read.as_ref().is_err_and(|error| error.kind() == WouldBlock) {
+                    return read.map(Some);
                 }
-                Self::Memory(pipe) => {
-                    let waker = Arc::new(Unpark(thread::current())).into();
-                    match poll_now(&waker, |cx| {
-                        poll_read_buf(Pin::new(&mut *pipe.lock()), cx, buffer)
-                    })? {
-                        Poll::Ready(count) => Some(count),
-                        Poll::Pending => {
-                            left.map_or_else(thread::park, thread::park_timeout);
-                            None
-                        }
-                    }
-                }
-            };
-            if count.is_some() || left.is_some_and(|left| left.is_zero()) {
-                return Ok(count);
+            }
+            if left.is_some_and(|left| left.is_zero()) {
+                return Ok(None);
             }
         }
     }
 
-    /// Tells the RTI that nothing more is coming.
-    pub fn finish(&self) {
+    /// Whether the other side has closed the connection, or it has failed. It reads nothing.
+    pub fn is_hung_up(&self) -> bool {
+        // A failure is always reported. Elsewhere an orderly close is found by the next read.
+        #[cfg(target_os = "linux")]
+        const CLOSED: PollFlags = PollFlags::RDHUP;
+        #[cfg(not(target_os = "linux"))]
+        const CLOSED: PollFlags = PollFlags::HUP;
+        self.socket()
+            .is_some_and(|socket| has(socket, CLOSED, Some(Duration::ZERO)).unwrap_or(true))
+    }
+
+    /// Ends one direction or both. What has arrived can still be read.
+    pub fn shut(&self, how: Shutdown) {
         // A failure means that the connection is gone already.
         match self {
-            Self::Tcp(socket) => drop(socket.shutdown(Shutdown::Write)),
+            Self::Tcp { socket, .. } => drop(socket.shutdown(how)),
             Self::Memory(pipe) => {
                 drop(poll_now(Waker::noop(), |cx| Pin::new(&mut *pipe.lock()).poll_shutdown(cx)));
             }
@@ -88,18 +117,38 @@ impl Transport {
     }
 }
 
-fn read_ready(
-    mut socket: &TcpStream,
-    buffer: &mut BytesMut,
-    room: usize,
-) -> io::Result<Option<usize>> {
+fn has(socket: &TcpStream, event: PollFlags, timeout: Option<Duration>) -> io::Result<bool> {
+    let timeout = timeout.and_then(|timeout| Timespec::try_from(timeout).ok());
+    match poll(&mut [PollFd::new(socket, event)], timeout.as_ref()) {
+        Err(rustix::io::Errno::INTR) => Ok(false),
+        ready => Ok(ready? > 0),
+    }
+}
+
+fn read_ready(mut socket: &TcpStream, buffer: &mut BytesMut, room: usize) -> io::Result<usize> {
     let start = buffer.len();
     buffer.resize(start + room, 0);
     let read = socket.read(&mut buffer[start..]);
     buffer.truncate(start + read.as_ref().unwrap_or(&0));
-    match read {
-        Err(error) if error.kind() == io::ErrorKind::WouldBlock => Ok(None),
-        read => read.map(Some),
+    read
+}
+
+/// Polls, with the thread asleep in between. `None` at the deadline.
+pub fn block_until<T>(
+    deadline: Option<Instant>,
+    mut poll: impl FnMut(&mut Context<'_>) -> Poll<T>,
+) -> Option<T> {
+    let waker = Arc::new(Unpark(thread::current())).into();
+    loop {
+        if let Poll::Ready(outcome) = poll_now(&waker, &mut poll) {
+            return Some(outcome);
+        }
+        match deadline {
+            None => thread::park(),
+            Some(deadline) => {
+                thread::park_timeout(deadline.checked_duration_since(Instant::now())?)
+            }
+        }
     }
 }
 

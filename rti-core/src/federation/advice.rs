@@ -70,25 +70,13 @@ impl Federation {
             .map(|owner| owner.federate)
             .filter(|&owner| owner != FederateHandle::RTI && switch(owner).is_tracked())
             .collect();
-        if owners.is_empty() {
-            return;
-        }
-        let mut rates = BTreeMap::<AttributeHandle, &Rate>::new();
-        for (federate, class) in self.audience(object, found, None) {
-            if !self.switches.advisories_use_known_class
-                || found.known_class(federate) == Some(class)
-            {
-                self.each_in_scope(federate, class, object, |attribute, interest| {
-                    if interest.active {
-                        let rate = rates.entry(attribute).or_insert(&interest.rate);
-                        *rate = rate.faster(&interest.rate);
-                    }
-                });
-            }
-        }
-        let rates: ByAttribute<Rate> =
-            rates.into_iter().map(|(attribute, rate)| (attribute, rate.clone())).collect();
+        let mut both_ways = [None, None];
         for owner in owners.into_iter().filter(|&owner| found.known_class(owner).is_some()) {
+            // The 2010 edition has no switch for this.
+            let by_known_class =
+                self.switches.advisories_use_known_class || self.edition(owner) == Edition::Evolved;
+            let rates = both_ways[usize::from(by_known_class)]
+                .get_or_insert_with(|| self.wanted_rates(object, by_known_class));
             let owned = found.owned_by(owner);
             let wanted = rates
                 .iter()
@@ -100,6 +88,27 @@ impl Federation {
                 report_wanted(owner, object, &old, &wanted, out);
             }
         }
+    }
+
+    /// The highest rate at which each attribute is actively wanted.
+    fn wanted_rates(
+        &self,
+        object: ObjectInstanceHandle,
+        by_known_class: bool,
+    ) -> ByAttribute<Rate> {
+        let found = &self.objects[object];
+        let mut rates = BTreeMap::<AttributeHandle, &Rate>::new();
+        for (federate, class) in self.audience(object, found, None) {
+            if !by_known_class || found.known_class(federate) == Some(class) {
+                self.each_in_scope(federate, class, object, |attribute, interest| {
+                    if interest.active {
+                        let rate = rates.entry(attribute).or_insert(&interest.rate);
+                        *rate = rate.faster(&interest.rate);
+                    }
+                });
+            }
+        }
+        rates.into_iter().map(|(attribute, rate)| (attribute, rate.clone())).collect()
     }
 
     /// Advises all publishers that a subscription at `class` concerns.

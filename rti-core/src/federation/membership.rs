@@ -17,12 +17,14 @@ pub struct Applicant {
     pub host: String,
     /// What it adds to the object model.
     pub modules: Vec<Module>,
+    /// The API that it was written for.
+    pub edition: Edition,
 }
 
 impl Federation {
     /// Adds a member, and its modules to the object model.
-    pub fn join(&mut self, applicant: Applicant, outbox: &mut dyn Outbox) -> Result<Membership> {
-        let Applicant { name, federate_type, host, modules } = applicant;
+    pub fn join(&mut self, applicant: Applicant, outbox: &mut dyn Outbox) -> Result<Admission> {
+        let Applicant { name, federate_type, host, modules, edition } = applicant;
         if let Some(pause) = self.saves.pause() {
             return Err(pause.exception());
         }
@@ -49,25 +51,28 @@ impl Federation {
             this.declarations.joined(federate);
             this.objects.joined(federate);
             this.time.joined(federate);
+            this.time[federate].edition = edition;
             this.synchronization.joined(federate, out);
             this.mom.joined(federate, &modules, this.meters.now);
             this.mom[federate].host = host;
-            this.mom[federate].conveys_producer = this.switches.convey_producing_federate;
+            this.convey_producer(federate, this.switches.convey_producing_federate, out);
             if this.switches.service_reporting || this.switches.exception_reporting {
                 this.reporting_changed(federate, out);
             }
             this.register_federate_object(federate, out);
             // Only now is it known whether the new member's services are reported.
             this.review_audits();
-            let membership = this.membership(federate);
-            this.note_call(federate, &call.into(), &Ok(membership.clone().into()));
-            membership
+            let admission =
+                Admission { membership: this.membership(federate), fdd: this.fdd.clone() };
+            this.note_call(federate, &call.into(), &Ok(admission.clone().into()));
+            admission
         }))
     }
 
     pub(super) fn membership(&self, federate: FederateHandle) -> Membership {
         let name = self.members[federate].name.clone();
-        Membership { federate, name, time_type: self.time.time_type(), fdd: self.fdd.clone() }
+        let federation = self.identity.name.clone();
+        Membership { federate, name, federation, time_type: self.time.time_type() }
     }
 
     /// Resigns a member whose session has ended, by its automatic resign directive. Whatever that
@@ -95,6 +100,11 @@ impl Federation {
             this.depart(federate, this.members[federate].automatic_resign, out)
         });
         Ok(federate)
+    }
+
+    /// The merged object model.
+    pub fn fdd(&self) -> &std::sync::Arc<Fdd> {
+        &self.fdd
     }
 
     /// Whether `federate` is joined.

@@ -180,7 +180,9 @@ impl Federation {
         call: Call,
         out: &mut Post<'_>,
     ) -> Result<Reply> {
-        if let Some(Err(paused)) = self.pause_of(federate).map(|pause| pause.check(&call)) {
+        if let Some(Err(paused)) = self.pause_of(federate).map(|pause| pause.check(&call))
+            && !self.is_exempt(federate, &call)
+        {
             return self.obey_in_pause(federate, &call, out).unwrap_or(Err(paused));
         }
         match call {

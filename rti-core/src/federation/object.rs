@@ -28,6 +28,10 @@ impl Federation {
                 self.absorb(federate, stamp, outcome)?
             }
             RegisterObjectInstance { class, name, regions, serial } => {
+                let serial = match serial {
+                    NEXT_SERIAL => self.objects.registered_by(federate).wrapping_add(1),
+                    chosen => chosen,
+                };
                 let object = ObjectInstanceHandle { registrar: federate, serial };
                 self.register(object, class, name.as_deref(), &regions, out)?;
                 object.into()

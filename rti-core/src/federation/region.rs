@@ -20,6 +20,7 @@ impl Federation {
         let (fdd, own) = (&*self.fdd, &mut self.declarations[federate].regions);
         match call {
             CreateRegion { dimensions, serial } => {
+                let serial = if serial == NEXT_SERIAL { own.next_serial() } else { serial };
                 return Ok(own.create(fdd, &dimensions, serial)?.into());
             }
             GetDimensionHandleSet { region } => return Ok(own.dimensions(region)?.into()),

@@ -38,6 +38,8 @@ impl Federation {
                     this.begin_restore(&label, snapshot, members, out);
                 }
                 Err(cause) => {
+                    // The Federate Protocol does not convey the cause.
+                    tracing::warn!(label, cause, "cannot restore");
                     out.send(requester, Callback::RequestFederationRestoreFailed { label, cause })
                 }
             }
@@ -178,7 +180,9 @@ impl Federation {
         out: &mut Post<'_>,
     ) {
         let old_members = std::mem::replace(&mut self.members, saved.members.into_owned());
+        let old_time = std::mem::replace(&mut self.time, saved.time.into_owned());
         for &(old, new) in handles {
+            self.time[new].edition = old_time[old].edition;
             self.members[new].congested = old_members[old].congested;
         }
         self.switches = saved.switches;
@@ -188,7 +192,6 @@ impl Federation {
         self.transfers = saved.transfers.into_owned();
         self.associations = saved.associations.into_owned();
         self.advisories = saved.advisories.into_owned();
-        self.time = saved.time.into_owned();
         out.deferred = saved.deferred.into_owned();
         self.declarations.objects.reindex(&self.fdd);
         self.declarations.interactions.reindex(&self.fdd);
@@ -201,6 +204,7 @@ impl Federation {
         out.outbox.rebind(handles);
         for federate in self.members.handles() {
             self.resume_mom(federate, out);
+            self.convey_producer(federate, self.mom[federate].conveys_producer, out);
             let deferred = out.deferred.get(&federate).map_or(&[][..], Vec::as_slice);
             let standing = Box::new(self.standing(federate, deferred));
             out.outbox.notify(&[federate], &Notice::Restored { standing });
@@ -228,6 +232,7 @@ impl Federation {
         }
         Standing {
             membership: self.membership(federate),
+            fdd: self.fdd.clone(),
             clock: timeline.clock().clone(),
             publications: declared.publications.clone(),
             regions: declared.regions.clone(),

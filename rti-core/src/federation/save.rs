@@ -32,6 +32,15 @@ impl Federation {
         })
     }
 
+    /// The 2010 edition allows two more calls during a save or a restore.
+    pub(super) fn is_exempt(&self, federate: FederateHandle, call: &Call) -> bool {
+        use FederationCall::{
+            GetAutomaticResignDirective as Get, SetAutomaticResignDirective as Set,
+        };
+        matches!(call, Call::Federation(Get {} | Set { .. }))
+            && self.edition(federate) == Edition::Evolved
+    }
+
     pub(super) fn save_call(
         &mut self,
         federate: FederateHandle,

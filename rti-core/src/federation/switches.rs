@@ -35,6 +35,23 @@ impl Federation {
         Ok(())
     }
 
+    /// Only the 2010 edition has this switch. Later federates always learn the producer.
+    pub(super) fn convey_producer(
+        &mut self,
+        federate: FederateHandle,
+        on: bool,
+        out: &mut Post<'_>,
+    ) {
+        self.mom[federate].conveys_producer = on;
+        if self.edition(federate) == Edition::Evolved {
+            out.outbox.notify(&[federate], &Notice::ConveyProducer { on });
+        }
+    }
+
+    pub(super) fn edition(&self, federate: FederateHandle) -> Edition {
+        self.time[federate].edition
+    }
+
     /// Switching it on asks the owners of all that is in scope anywhere.
     pub(super) fn set_auto_provide(&mut self, on: bool, out: &mut Post<'_>) {
         if on && !self.switches.auto_provide {

@@ -91,9 +91,14 @@ impl Federation {
                 let optimistic =
                     release(Tick::NEVER).map_or(requested, |first| first.min(requested));
                 let time = optimistic.min(safe);
-                self.time[federate].granted(time, Some(optimistic));
+                // The 2010 edition has no optimistic time, and so no limit that follows from one.
+                let is_evolved = self.time[federate].edition == Edition::Evolved;
+                self.time[federate].granted(time, Some(if is_evolved { time } else { optimistic }));
                 let [time, optimistic_time] = [time, optimistic].map(|tick| time_type.time(tick));
-                Callback::FlushQueueGrant { time, optimistic_time }
+                match is_evolved {
+                    true => Callback::TimeAdvanceGrant { time },
+                    false => Callback::FlushQueueGrant { time, optimistic_time },
+                }
             }
             Step::Stranded => {
                 return tracing::warn!(

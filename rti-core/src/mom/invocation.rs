@@ -65,7 +65,7 @@ impl Invocation {
         };
         let outcome = match outcome {
             Ok(Reply::Done(()) | Reply::Retraction(None)) => Ok(None),
-            Ok(Reply::Joined(Membership { federate, .. })) => {
+            Ok(Reply::Joined(Admission { membership: Membership { federate, .. }, .. })) => {
                 Ok(Some(Argument::of(Reply::Federate(*federate).field())))
             }
             Ok(reply) => Ok(Some(Argument::of(reply.field()))),

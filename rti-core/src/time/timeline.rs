@@ -29,6 +29,9 @@ pub struct Timeline {
     woken_at: Option<Tick>,
     /// It is saving or restoring, and gets neither messages nor grants.
     frozen: bool,
+    /// That of the program, so a restore does not change it.
+    #[serde(skip)]
+    pub edition: Edition,
     #[serde(skip)]
     stranded: bool,
 }
@@ -61,6 +64,7 @@ impl Timeline {
             sent: 0,
             woken_at: None,
             frozen: false,
+            edition: Edition::default(),
             stranded: false,
         }
     }
@@ -144,7 +148,7 @@ impl Timeline {
     /// Whether a constrained federate is ready for a save at `time`: nothing more can arrive up to
     /// that time, and its next grant would leave none of it open.
     pub fn has_reached(&self, time: Tick, galt: Option<Tick>, non_regulated_grant: bool) -> bool {
-        galt.map_or(non_regulated_grant, |galt| galt > time)
+        galt.map_or(self.advances_alone(non_regulated_grant), |galt| galt > time)
             && self.clock.advance().is_some_and(|advance| {
                 self.target(advance) >= if advance.kind.is_strict() { time } else { time.next() }
             })
@@ -166,6 +170,11 @@ impl Timeline {
         time > self.woken_at.unwrap_or(self.clock.time())
             && promised
                 .is_none_or(|advance| time >= self.target(advance).min(galt.unwrap_or(Tick::NEVER)))
+    }
+
+    /// The 2010 edition has no switch for this: an undefined GALT never holds a federate back.
+    fn advances_alone(&self, non_regulated_grant: bool) -> bool {
+        non_regulated_grant || self.edition == Edition::Evolved
     }
 
     /// Whether a message could end the open request early.
@@ -199,7 +208,7 @@ impl Timeline {
         let is_safe = |time: Tick, strict: bool| match galt {
             _ if !constrained => true,
             Some(galt) => time < galt || (time == galt && !strict),
-            None => non_regulated_grant || time <= now,
+            None => self.advances_alone(non_regulated_grant) || time <= now,
         };
         let (step, safe) = if self.clock.requested_lookahead().is_some() {
             (Step::Regulate(self.regulates_from), is_safe(self.regulates_from, false))
@@ -262,6 +271,7 @@ impl Timeline {
         else {
             return Ok(None);
         };
+        let serial = if serial == NEXT_SERIAL.into() { self.sent.wrapping_add(1) } else { serial };
         if serial <= self.sent {
             return Err(Error::RTIinternalError(format!("message number {serial} is not fresh")));
         }

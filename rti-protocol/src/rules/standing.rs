@@ -1,6 +1,6 @@
 //! What a federate's SDK must be told when a restore puts it in a saved federate's place.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +12,8 @@ use crate::*;
 pub struct Standing {
     /// Who it is.
     pub membership: Membership,
+    /// The merged object model.
+    pub fdd: Arc<Fdd>,
     /// Its time state.
     pub clock: Clock,
     /// What it publishes.
@@ -43,11 +45,12 @@ pub struct KnownObject {
 
 impl Standing {
     /// The standing of a federate that has just joined.
-    pub fn new(membership: Membership) -> Self {
+    pub fn new(Admission { membership, fdd }: Admission) -> Self {
         Self {
             clock: Clock::new(membership.time_type),
             regions: Regions::new(membership.federate),
             membership,
+            fdd,
             publications: Publications::default(),
             objects: Vec::new(),
             lingering: Lingering::default(),

@@ -35,6 +35,7 @@ impl Default for Intake {
 }
 
 /// Frees an empty buffer that a large message or a backlog has blown up.
+#[inline]
 pub fn release_if_large(buffer: &mut BytesMut) {
     if buffer.is_empty() && buffer.try_reclaim(8 * MOST) {
         *buffer = BytesMut::new();

@@ -6,10 +6,14 @@
 //!
 //! Calls are handled in order, so a reply needs no number. A [`Mode::Tell`] call gets no reply at
 //! all and spends credit instead: one unit for each byte of its frame.
+//!
+//! To go on with a session on a new connection, a federate opens with [`Resume`] instead, and the RTI
+//! answers [`Resumed`].
 
 pub(crate) mod binary;
 mod frame;
 mod intake;
+mod resume;
 
 use std::time::Duration;
 
@@ -19,6 +23,7 @@ pub use frame::{
     put_notice,
 };
 pub use intake::{Intake, release_if_large};
+pub use resume::{ACKNOWLEDGE_EVERY, Resume, Resumed};
 use uuid::Uuid;
 
 use crate::{Call, Error, Reply, Result};
@@ -41,7 +46,7 @@ pub const MAX_FRAME: usize = MAX_PAYLOAD + (1 << 20);
 
 /// The most bytes in one of the RTI's frames. A callback can be larger than the call that caused it,
 /// and must not cost its receiver the connection.
-const MAX_RTI_FRAME: usize = 1 << 30;
+pub const MAX_RTI_FRAME: usize = 1 << 30;
 
 /// Refuses a payload of more than [`MAX_PAYLOAD`] bytes.
 pub fn check_payload(size: usize) -> Result<()> {
@@ -51,6 +56,12 @@ pub fn check_payload(size: usize) -> Result<()> {
         return Err(Error::RTIinternalError(cause));
     }
     Ok(())
+}
+
+/// Refuses a call whose frame has more than [`MAX_FRAME`] bytes.
+#[inline]
+pub fn check_frame(size: usize) -> Result<()> {
+    if size > MAX_FRAME { check_payload(size) } else { Ok(()) }
 }
 
 /// Why a connection cannot go on.
@@ -183,11 +194,14 @@ pub(crate) use tagged_enum;
 tagged_enum! {
     /// What the RTI says about the session itself.
     Control {
-        /// The session is open, and the federate has `credit` to spend.
-        [1] Welcome(session: Uuid, credit: u32);
+        /// The session is open, and the federate has `credit` to spend. Without a connection, the
+        /// session lasts for `grace`.
+        [1] Welcome(session: Uuid, credit: u32, grace: Duration);
         /// The outcome of the oldest unanswered [`Mode::Ask`] call.
         [2] Answer(outcome: Result<Reply>);
         /// Spent credit comes back.
         [3] Credit(bytes: u64);
+        /// The RTI has this much of all that the federate has sent since its greeting.
+        [4] Received(bytes: u64);
     }
 }

@@ -24,7 +24,12 @@ use self::{
     seat::{Seat, SeatId},
     seats::Seats,
 };
-use crate::{connection::Request, directory::Listing, lobby, store::Store};
+use crate::{
+    connection::{End, Request},
+    directory::Listing,
+    lobby,
+    store::Store,
+};
 
 /// The way into a new federation, and the task that runs it.
 pub fn open(
@@ -43,6 +48,7 @@ pub fn open(
         door: door.clone(),
         store,
         scribe: None,
+        heirs: Vec::new(),
     };
     // Tokio's budget would cut a turn short. The room yields between turns instead.
     (door, tokio::task::unconstrained(room.run(listing, mailbox)).instrument(span))
@@ -56,6 +62,9 @@ struct Room {
     store: Store,
     /// Started by the first report that goes to a file.
     scribe: Option<Scribe>,
+    /// Those who ask for the name of a member whose connection has dropped. Usually they are that
+    /// federate, started again, so they wait until it has resumed or is lost.
+    heirs: Vec<Arrival>,
 }
 
 impl Room {
@@ -93,6 +102,7 @@ impl Room {
             woken.iter().for_each(|&seat| self.serve(seat));
             self.seats
                 .write(|federate, congested| self.federation.set_congested(federate, congested));
+            std::mem::take(&mut self.heirs).into_iter().for_each(|heir| self.join(heir));
             std::mem::take(&mut self.seats.storage)
                 .into_iter()
                 .for_each(|request| self.use_disk(request));
@@ -108,20 +118,23 @@ impl Room {
     }
 
     fn join(&mut self, arrival: Arrival) {
-        let Arrival { connection, mode, name, federate_type, modules } = arrival;
-        let mut connection = match connection.rehome() {
-            Ok(connection) => connection,
-            Err(error) => return tracing::warn!("cannot take over a connection: {error}"),
-        };
+        if self.seats.disconnected().any(|it| self.federation.name_of(it) == arrival.name) {
+            return self.heirs.push(arrival);
+        }
+        let Arrival { mut connection, mode, name, federate_type, modules } = arrival;
+        if let Err(error) = connection.rehome() {
+            return tracing::warn!("cannot take over a connection: {error}");
+        }
         // A federate in the RTI's own process has no address.
         let address = connection.peer.parse::<SocketAddr>();
         let host = address.map_or("localhost".into(), |address| address.ip().to_string());
-        let applicant = Applicant { name, federate_type, host, modules };
+        let applicant =
+            Applicant { name, federate_type, host, modules, edition: connection.edition() };
         match self.federation.join(applicant, &mut self.seats) {
-            Ok(membership) => {
-                let federate = membership.federate;
-                tracing::info!(name = membership.name, %federate, peer = connection.peer, "joined");
-                connection.answer(mode, Ok(membership.into()));
+            Ok(admission) => {
+                let Membership { federate, ref name, .. } = admission.membership;
+                tracing::info!(name, %federate, peer = connection.peer, "joined");
+                connection.answer(mode, Ok(admission.into()));
                 self.seats.insert(|seat| Seat::new(federate, connection, self.ready.waker(seat)));
             }
             Err(error) => {
@@ -138,11 +151,8 @@ impl Room {
             let federate = seat.federate;
             let Request { mode, call, cost } = match seat.poll_request() {
                 Poll::Pending => return,
-                Poll::Ready(Ok(Some(request))) => request,
-                Poll::Ready(Ok(None)) => {
-                    return self.lose(federate, "it closed its connection".into());
-                }
-                Poll::Ready(Err(error)) => return self.lose(federate, error.to_string()),
+                Poll::Ready(Ok(request)) => request,
+                Poll::Ready(Err(end)) => return self.lose(federate, end),
             };
             let resigning =
                 matches!(call, Call::Federation(FederationCall::ResignFederationExecution { .. }));
@@ -178,11 +188,12 @@ impl Room {
         }
     }
 
-    fn lose(&mut self, federate: FederateHandle, reason: String) {
+    fn lose(&mut self, federate: FederateHandle, end: End) {
+        let reason = end.to_string();
         tracing::warn!(name = self.federation.name_of(federate), %federate, reason, "lost");
         self.federation.lose(federate, &reason, &mut self.seats);
         if let Some(seat) = self.seats.of(federate).and_then(|id| self.seats.remove(id)) {
-            tokio::spawn(seat.connection.close(reason));
+            tokio::spawn(seat.connection.close(end));
         }
     }
 

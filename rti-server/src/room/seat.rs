@@ -2,18 +2,16 @@
 //!
 //! A reader that falls behind must slow those who send to it, and nobody else. So when a call adds
 //! to a congested member's output, its credit is withheld from the caller until that has drained.
+//! The Federate Protocol has no credit, so there the caller's further calls are left unread.
 
 use std::{
     collections::BTreeSet,
     task::{Context, Poll, Waker, ready},
 };
 
-use rti_protocol::{
-    Call, FederateHandle,
-    wire::{Mode, WireError},
-};
+use rti_protocol::{Call, FederateHandle, wire::Mode};
 
-use crate::connection::{Connection, Request, WINDOW};
+use crate::connection::{Connection, End, Request, WINDOW};
 
 /// A member is congested from when this much output is left after a write, until half has gone.
 const CONGESTED: usize = 1 << 20;
@@ -56,30 +54,23 @@ impl Seat {
     }
 
     #[inline]
-    pub fn poll_request(&mut self) -> Poll<Result<Option<Request>, WireError>> {
+    pub fn poll_request(&mut self) -> Poll<Result<Request, End>> {
         let request = match self.parked.take() {
             Some(request) => request,
-            None => {
-                match ready!(self.connection.poll_request(&mut Context::from_waker(&self.waker)))? {
-                    Some(request) => request,
-                    None => return Poll::Ready(Ok(None)),
-                }
-            }
+            None => ready!(self.connection.poll_request(&mut Context::from_waker(&self.waker)))?,
         };
         if !self.admits(&request) {
             self.parked = Some(request);
             return Poll::Pending;
         }
-        Poll::Ready(Ok(Some(request)))
+        Poll::Ready(Ok(request))
     }
 
     #[inline]
-    fn admits(&self, request: &Request) -> bool {
-        match request.mode {
-            // The SDK sends calls of this group whether or not it has credit.
-            Mode::Tell => self.withheld < WINDOW || matches!(request.call, Call::Federation(_)),
-            Mode::Ask => self.connection.output.len() < OVERFULL,
-        }
+    fn admits(&self, &Request { mode, ref call, cost }: &Request) -> bool {
+        // The SDK sends calls of this group whether or not it has credit.
+        let paid = self.withheld < WINDOW || cost == 0 || matches!(call, Call::Federation(_));
+        paid && (mode == Mode::Tell || self.connection.unwritten() < OVERFULL)
     }
 
     /// Writes what the stream takes. Returns true if that changes whether the member is congested.
@@ -88,8 +79,8 @@ impl Seat {
         let _ = self.connection.poll_write(&mut Context::from_waker(&self.waker));
         let limit = if self.congested { CONGESTED / 2 } else { CONGESTED };
         // One that is held up itself cannot catch up, and holding up others could close a circle.
-        let behind = self.connection.behind && self.stalled_by.is_empty();
-        let changed = self.congested != (behind || self.connection.output.len() > limit);
+        let behind = self.connection.is_behind() && self.stalled_by.is_empty();
+        let changed = self.congested != (behind || self.connection.unwritten() > limit);
         self.congested ^= changed;
         if self.parked.as_ref().is_some_and(|request| self.admits(request)) {
             self.waker.wake_by_ref();
@@ -112,6 +103,7 @@ impl Seat {
     }
 
     pub fn into_connection(mut self) -> Connection {
+        self.connection.left_federation();
         self.connection.refund(self.withheld);
         if let Some(Request { mode, cost, .. }) = self.parked {
             self.connection.refund(cost);

@@ -1,19 +1,12 @@
 //! The members' connections, as the engine's outbox.
 
-use bytes::BytesMut;
 use rti_core::{Outbox, Storage};
-use rti_protocol::{
-    wire::{self, Mode},
-    *,
-};
+use rti_protocol::{wire::Mode, *};
 use rustc_hash::FxHashMap;
 use slab::Slab;
 
 use super::seat::{Seat, SeatId};
-use crate::output::Output;
-
-/// From this size a frame is shared between its receivers instead of copied to each.
-const SHARE: usize = 8 << 10;
+use crate::connection::{Connection, Encodings};
 
 #[derive(Default)]
 pub struct Seats {
@@ -25,10 +18,10 @@ pub struct Seats {
     /// The call that the engine is handling.
     call: Option<Handling>,
     /// Callbacks that must follow the answer to that call.
-    staged: Output,
+    staged: Vec<Staged>,
     /// The congested members that it has fed.
     fed: Vec<SeatId>,
-    scratch: BytesMut,
+    encodings: Encodings,
     /// What the engine has asked of the disk this turn.
     pub storage: Vec<Storage>,
     /// Those whom the last call has resigned, other than by their own wish.
@@ -41,6 +34,21 @@ struct Handling {
     mode: Mode,
 }
 
+enum Staged {
+    Callback(Callback),
+    Notice(Notice),
+}
+
+#[inline]
+fn unstage(staged: &mut Vec<Staged>, connection: &mut Connection) {
+    for item in std::mem::take(staged) {
+        match item {
+            Staged::Callback(callback) => connection.call_back(&callback, None),
+            Staged::Notice(notice) => connection.notify(&notice),
+        }
+    }
+}
+
 impl Seats {
     pub fn get(&mut self, seat: SeatId) -> Option<&mut Seat> {
         self.all.get_mut(seat)
@@ -50,11 +58,17 @@ impl Seats {
         self.by_federate.get(&federate).copied()
     }
 
+    /// The members whose sessions wait for a new connection.
+    pub fn disconnected(&self) -> impl Iterator<Item = FederateHandle> {
+        let seats = self.all.iter().map(|(_, seat)| seat);
+        seats.filter(|seat| seat.connection.is_dropped()).map(|seat| seat.federate)
+    }
+
     /// Seats a new member, whose answer is in its output already.
     pub fn insert(&mut self, seat: impl FnOnce(SeatId) -> Seat) {
         let place = self.all.vacant_entry();
         let mut seat = seat(place.key());
-        seat.connection.output.append(std::mem::take(&mut self.staged));
+        unstage(&mut self.staged, &mut seat.connection);
         seat.waker.wake_by_ref();
         self.by_federate.insert(seat.federate, place.key());
         place.insert(seat);
@@ -82,7 +96,7 @@ impl Seats {
         let seat = &mut self.all[caller];
         seat.connection.answer(mode, outcome);
         if mode == Mode::Ask {
-            seat.connection.output.append(std::mem::take(&mut self.staged));
+            unstage(&mut self.staged, &mut seat.connection);
         }
         if self.fed.is_empty() {
             seat.connection.refund(cost);
@@ -122,52 +136,51 @@ impl Seats {
         }
     }
 
+    /// Where output for `receiver` goes. `None` if it must be staged.
     #[inline]
-    fn output(&mut self, receiver: FederateHandle) -> &mut Output {
+    fn seat_for(&mut self, receiver: FederateHandle) -> Option<SeatId> {
         // The engine sends to members only, so one without a seat is just joining.
-        let Some(&id) = self.by_federate.get(&receiver) else { return &mut self.staged };
+        let &id = self.by_federate.get(&receiver)?;
         let seat = &mut self.all[id];
         if !std::mem::replace(&mut seat.dirty, true) {
             self.dirty.push(id);
         }
         match self.call {
-            Some(Handling { caller, mode: Mode::Ask }) if caller == id => return &mut self.staged,
+            Some(Handling { caller, mode: Mode::Ask }) if caller == id => return None,
             Some(Handling { caller, .. }) if seat.congested => {
                 seat.stalls.insert(caller);
                 self.fed.push(id);
             }
             _ => {}
         }
-        &mut seat.connection.output
-    }
-
-    #[inline]
-    fn put(&mut self, receivers: &[FederateHandle], encode: impl FnOnce(&mut BytesMut)) {
-        match *receivers {
-            [] => {}
-            [only] => encode(&mut self.output(only).tail),
-            _ => {
-                let mut frame = std::mem::take(&mut self.scratch);
-                encode(&mut frame);
-                if frame.len() >= SHARE {
-                    let frame = frame.freeze();
-                    return receivers.iter().for_each(|&to| self.output(to).share(frame.clone()));
-                }
-                receivers.iter().for_each(|&to| self.output(to).tail.extend_from_slice(&frame));
-                frame.clear();
-                self.scratch = frame;
-            }
-        }
+        Some(id)
     }
 }
 
 impl Outbox for Seats {
     fn broadcast(&mut self, receivers: &[FederateHandle], callback: &Callback) {
-        self.put(receivers, |out| wire::put_callback(callback, out));
+        let is_shared = receivers.len() > 1;
+        for &receiver in receivers {
+            match self.seat_for(receiver) {
+                Some(id) => {
+                    let encodings = is_shared.then_some(&mut self.encodings);
+                    self.all[id].connection.call_back(callback, encodings);
+                }
+                None => self.staged.push(Staged::Callback(callback.clone())),
+            }
+        }
+        if is_shared {
+            self.encodings.clear();
+        }
     }
 
     fn notify(&mut self, receivers: &[FederateHandle], notice: &Notice) {
-        self.put(receivers, |out| wire::put_notice(notice, out));
+        for &receiver in receivers {
+            match self.seat_for(receiver) {
+                Some(id) => self.all[id].connection.notify(notice),
+                None => self.staged.push(Staged::Notice(notice.clone())),
+            }
+        }
     }
 
     fn rebind(&mut self, handles: &[(FederateHandle, FederateHandle)]) {

@@ -44,6 +44,7 @@ impl Engine {
         match *input {
             Input::Join { ref name, ref federate_type } => {
                 let applicant = Applicant {
+                    edition: Edition::Hla4,
                     name: name.clone(),
                     federate_type: federate_type.clone(),
                     host: String::new(),

@@ -128,7 +128,7 @@ impl Federate {
         while !self.client.is_answered() && self.client.pump() {}
         let answer = self.client.take_answer()?;
         match (self.asking.take()?, &answer) {
-            (_, Ok(Reply::Joined(membership))) => {
+            (_, Ok(Reply::Joined(Admission { membership, .. }))) => {
                 self.view = Some(View::new(model.clone(), membership.federate));
             }
             (call, Ok(reply)) => self.view.iter_mut().for_each(|view| view.did(&call, reply)),

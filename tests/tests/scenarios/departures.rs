@@ -138,6 +138,9 @@ fn an_evicted_federate_is_told_why_and_stays_connected(rti: &Rti) {
 fn a_send_that_crosses_an_eviction_is_refused_late_but_not_silently(rti: &Rti) {
     let [mut evicted, mut b] = rti.federation().exchanging(["Note"]).join(["evicted", "b"])?;
     let note = evicted.get_interaction_class_handle("Note")?;
+    // In the Federate Protocol the first send of its kind waits for its verdict.
+    evicted.send("Note")?;
+    b.heard();
     rti.evict("evicted", "enough")?;
     evicted.send_interaction(note, ParameterValues::default(), "")?;
     evicted.flush().fails_with(FederateNotExecutionMember);

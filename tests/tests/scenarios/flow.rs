@@ -1,9 +1,10 @@
 //! Flow control: floods, slow readers, bursts and large messages.
 
-use std::{sync::mpsc, thread};
+use std::{sync::mpsc, thread, time::Duration};
 
 use futures_util::FutureExt;
 use rti_protocol::wire::MAX_PAYLOAD;
+use tokio::time::timeout;
 
 use crate::{prelude::*, traffic::*};
 
@@ -18,7 +19,7 @@ fn chatting(rti: &Rti) -> Federation<'_> {
 #[apply(scenario)]
 fn two_blocking_federates_can_flood_each_other(rti: &Rti) {
     let mut federates = chatting(rti).join(["a", "b"])?;
-    let series = Series::new(federates[0].membership(), "Note", SIZE)?;
+    let series = Series::new("Note", SIZE)?;
     thread::scope(|scope| {
         for federate in &mut federates {
             scope.spawn(|| {
@@ -32,7 +33,7 @@ fn two_blocking_federates_can_flood_each_other(rti: &Rti) {
 #[apply(scenario)]
 fn two_async_federates_on_one_thread_can_flood_each_other(rti: &Rti) {
     async fn flood(federate: &mut Federate) -> Outcome {
-        let series = Series::new(federate.membership(), "Note", SIZE)?;
+        let series = Series::new("Note", SIZE)?;
         for n in 0..FLOOD {
             series.send_one(federate, n).await?;
         }
@@ -47,10 +48,18 @@ fn two_async_federates_on_one_thread_can_flood_each_other(rti: &Rti) {
     })?;
 }
 
-/// Sends until the RTI withholds credit, and tells how many went.
-async fn send_until_stalled(series: &Series, sender: &mut Federate) -> Outcome<u32> {
+/// Sends until the RTI holds the sender up, and tells how many went.
+async fn send_until_stalled(rti: &Rti, series: &Series, sender: &mut Federate) -> Outcome<u32> {
     for n in 0..FLOOD {
-        if series.send_one(sender, n).now_or_never().transpose()?.is_none() {
+        // The Federate Protocol has no credit. A sender that is held up just hears nothing.
+        if rti.is_fedpro() && n > 0 {
+            match timeout(Duration::from_millis(200), series.send_one(sender, n)).await {
+                Ok(sent) => sent?,
+                Err(_) => return Ok(n),
+            }
+        } else if rti.is_fedpro() {
+            series.send_one(sender, n).await?;
+        } else if series.send_one(sender, n).now_or_never().transpose()?.is_none() {
             // All the credit that is due has come back after this.
             sender.flush().await?;
             if series.send_one(sender, n).now_or_never().transpose()?.is_none() {
@@ -64,15 +73,15 @@ async fn send_until_stalled(series: &Series, sender: &mut Federate) -> Outcome<u
 #[apply(scenario)]
 fn a_stalled_reader_slows_its_reliable_sender_and_nobody_else_and_loses_nothing(rti: &Rti) {
     let mut reader = chatting(rti).member("reader")?;
-    let series = Series::new(reader.membership(), "Note", SIZE)?;
+    let series = Series::new("Note", SIZE)?;
     block_on(async {
         let mut sender = async_member(rti, "sender").await?;
-        let sent = send_until_stalled(&series, &mut sender).await?;
+        let sent = send_until_stalled(rti, &series, &mut sender).await?;
 
         for federation in [Federation::NAME, "Other"] {
             let bystanders = rti.federation().named(federation).exchanging(["Ping"]);
             let [mut a, mut b] = bystanders.join(["a", "b"])?;
-            let pings = Series::new(a.membership(), "Ping", SIZE)?;
+            let pings = Series::new("Ping", SIZE)?;
             thread::scope(|scope| {
                 scope.spawn(|| hears_series(&mut b, 200));
                 pings.send(&mut a, 200)
@@ -92,10 +101,10 @@ fn a_stalled_reader_slows_its_reliable_sender_and_nobody_else_and_loses_nothing(
 fn a_stalled_sender_goes_on_when_the_reader_is_lost_or_evicted(rti: &Rti) {
     for evicted in [false, true] {
         let reader = chatting(rti).member("reader")?;
-        let series = Series::new(reader.membership(), "Note", SIZE)?;
+        let series = Series::new("Note", SIZE)?;
         block_on(async {
             let mut sender = async_member(rti, "sender").await?;
-            let sent = send_until_stalled(&series, &mut sender).await?;
+            let sent = send_until_stalled(rti, &series, &mut sender).await?;
             if evicted {
                 rti.server().directory().evict(Federation::NAME, "reader", "stalled").await?;
             } else {
@@ -112,7 +121,7 @@ fn a_stalled_sender_goes_on_when_the_reader_is_lost_or_evicted(rti: &Rti) {
 #[apply(scenario)]
 fn a_stalled_reader_loses_best_effort_messages_and_slows_nobody(rti: &Rti) {
     let [mut sender, mut reader] = chatting(rti).join(["sender", "reader"])?;
-    Series::new(sender.membership(), "Rumour", SIZE)?.send(&mut sender, FLOOD)?;
+    Series::new("Rumour", SIZE)?.send(&mut sender, FLOOD)?;
     sender.flush()?;
 
     let arrived = Vec::from_iter(reader.heard().iter().map(number));
@@ -125,7 +134,7 @@ fn a_stalled_reader_loses_best_effort_messages_and_slows_nobody(rti: &Rti) {
 #[apply(scenario)]
 fn a_burst_arrives_while_its_sender_computes_on_the_runtimes_only_thread(rti: &Rti) {
     let mut receiver = chatting(rti).member("receiver")?;
-    let series = Series::new(receiver.membership(), "Note", 64)?;
+    let series = Series::new("Note", 64)?;
     for count in [1, 2, 5000] {
         let (all_arrived, computation) = mpsc::channel();
         thread::scope(|scope| {
@@ -243,10 +252,14 @@ fn a_burst_of_registrations_reaches_a_subscriber_that_starts_late() {
     });
 }
 
-#[apply(scenario)]
-fn a_reader_that_makes_calls_but_takes_no_callbacks_still_slows_its_sender(rti: &Rti) {
+#[test]
+fn a_native_reader_that_makes_calls_but_takes_no_callbacks_still_slows_its_sender() {
+    [Link::EMBEDDED, Link::TCP].into_iter().for_each(|link| on_link(link, read_without_taking));
+}
+
+fn read_without_taking(rti: &Rti) -> Outcome {
     let mut reader = chatting(rti).member("reader")?;
-    let series = Series::new(reader.membership(), "Note", SIZE)?;
+    let series = Series::new("Note", SIZE)?;
     block_on(async {
         let mut sender = async_member(rti, "sender").await?;
         let mut sent = 0;
@@ -262,8 +275,8 @@ fn a_reader_that_makes_calls_but_takes_no_callbacks_still_slows_its_sender(rti: 
             series.send_one(&mut sender, n).await?;
         }
         reading.join().unwrap();
-        Outcome::Ok(())
-    })?;
+        Ok(())
+    })
 }
 
 #[apply(scenario)]
@@ -275,8 +288,7 @@ fn a_full_queue_of_held_messages_refuses_more_until_it_drains(rti: &Rti) {
         held.extend(a.send_interaction_with_time(ping, ParameterValues::default(), &bulk, 9)?);
     }
     a.flush()?;
-    a.send_interaction_with_time(ping, ParameterValues::default(), "", 5)?;
-    let cause = a.flush().fails_with(Error::RTIinternalError);
+    let cause = a.send_at(5, "Ping").fails_with(Error::RTIinternalError);
     assert!(cause.contains(r#""b" has reached the limit of 512 MiB"#), "{cause}");
 
     held.into_iter().try_for_each(|message| a.retract(message))?;
@@ -289,7 +301,7 @@ fn a_full_queue_of_held_messages_refuses_more_until_it_drains(rti: &Rti) {
 #[apply(scenario)]
 fn an_evicted_federate_that_only_sends_is_stopped(rti: &Rti) {
     let mut sender = chatting(rti).member("sender")?;
-    let series = Series::new(sender.membership(), "Note", SIZE)?;
+    let series = Series::new("Note", SIZE)?;
     rti.evict("sender", "too loud")?;
     let cause = series.send(&mut sender, FLOOD).fails_with(Error::FederateNotExecutionMember);
     assert!(cause.contains("too loud"), "{cause}");

@@ -62,6 +62,20 @@ mod prelude {
         Ok(vehicle)
     }
 
+    /// Asserts the verdict on a call that is made before a callback has been taken. The mirror
+    /// refuses it. In the Federate Protocol the RTI judges, for which the callback has happened.
+    #[track_caller]
+    pub fn too_early<T: std::fmt::Debug>(
+        rti: &Rti,
+        verdict: Result<T>,
+        error: fn(String) -> Error,
+    ) {
+        match rti.is_fedpro() {
+            true => drop(verdict.unwrap()),
+            false => drop(verdict.fails_with(error)),
+        }
+    }
+
     /// How many objects exist, as an operator sees it.
     pub fn object_count(rti: &Rti) -> usize {
         block_on(rti.server().directory().federations()).iter().map(|status| status.objects).sum()

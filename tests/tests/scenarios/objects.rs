@@ -65,8 +65,8 @@ fn an_object_is_unknown_until_its_discovery_has_been_taken(rti: &Rti) {
     b.subscribe(VEHICLE, ["Position"])?;
     let vehicle = a.register(VEHICLE)?;
     b.flush()?;
-    b.get_object_instance_name(vehicle).fails_with(ObjectInstanceNotKnown);
-    b.local_delete_object_instance(vehicle).fails_with(ObjectInstanceNotKnown);
+    too_early(rti, b.get_object_instance_name(vehicle), ObjectInstanceNotKnown);
+    too_early(rti, b.local_delete_object_instance(vehicle), ObjectInstanceNotKnown);
     b.hears([discovery(vehicle, VEHICLE)]);
     b.get_object_instance_name(vehicle)?;
 }

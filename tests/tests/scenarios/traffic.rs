@@ -9,8 +9,10 @@ pub struct Series {
 }
 
 impl Series {
-    pub fn new(member: Option<&Membership>, class: &str, size: usize) -> Outcome<Self> {
-        let fdd = &member.expect("the federate is joined").fdd;
+    /// For a federation of the sample module, whose handles follow from its content.
+    pub fn new(class: &str, size: usize) -> Outcome<Self> {
+        let FomModule { name, content, .. } = sample_module();
+        let fdd = fom::Fom::merge(&[fom::Module::parse(&name, &content)?], None)?.fdd().clone();
         let class = fdd.interaction_class_handle(class)?;
         Ok(Self { class, values: [(fdd.parameter_handle(class, "Data")?, vec![7; size])].into() })
     }

@@ -194,7 +194,7 @@ fn calls_may_arrive_a_byte_at_a_time(rti: &Rti) {
 
 #[apply(scenario)]
 fn another_protocol_or_version_is_told_so(rti: &Rti) {
-    for greeting in [&b"PRTA\xff\0\0\0"[..], b"GET / HTTP/1.1\r\n\r\n"] {
+    for greeting in [&b"PRTA\xff\0\0\0"[..], b"PUT / HTTP/1.1\r\n\r\n"] {
         let mut peer = Peer::connect(rti)?;
         peer.socket.write_all(greeting)?;
         peer.expect_dismissal("another protocol, or another version")?;

@@ -79,7 +79,7 @@ impl Federation {
         flags.iter().try_for_each(|&(switch, on)| self.check_switch(federate, switch, on))?;
         flags.iter().try_for_each(|&(switch, on)| self.set_switch(federate, switch, on, out))?;
         if let Some(on) = producer {
-            self.mom[federate].conveys_producer = on;
+            self.convey_producer(federate, on, out);
         }
         if let Some(action) = action {
             self.members[federate].automatic_resign = action;

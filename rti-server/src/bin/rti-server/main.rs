@@ -11,7 +11,7 @@ use std::{
 
 use anyhow::Context;
 use clap::Parser;
-use rti_server::{AdminApi, Config, Rti};
+use rti_server::{AdminApi, Rti};
 
 use settings::{Cli, Settings};
 
@@ -24,7 +24,7 @@ async fn main() -> ExitCode {
 }
 
 async fn run(cli: Cli) -> anyhow::Result<()> {
-    let Settings { listen, admin, data_dir, log, save_without_advance } = cli.settings()?;
+    let Settings { listen, admin, log, rti: config } = cli.settings()?;
     tracing_subscriber::fmt()
         .with_writer(anstream::stderr)
         .with_max_level(log)
@@ -41,9 +41,8 @@ async fn run(cli: Cli) -> anyhow::Result<()> {
     let api = AdminApi::bind(admin)
         .await
         .with_context(|| format!("the admin API (--admin) cannot listen at {admin}"))?;
-    let settings = rti_server::Settings { save_without_advance };
-    let rti = Rti::start(Config { settings, ..Config::new(&data_dir) })
-        .context("cannot start threads")?;
+    let data_dir = config.data_dir.clone();
+    let rti = Rti::start(config).context("cannot start threads")?;
     let listen = rti
         .listen(listen)
         .with_context(|| format!("cannot listen for federates (--listen) at {listen}"))?;

@@ -6,11 +6,13 @@ use std::{
     net::{Ipv4Addr, SocketAddr, ToSocketAddrs},
     path::{Path, PathBuf},
     str::FromStr,
+    time::Duration,
 };
 
 use anyhow::{Context, anyhow, ensure};
 use clap::builder::BoolishValueParser;
-use rti_protocol::wire::DEFAULT_PORT;
+use rti_protocol::{session::DEFAULT_GRACE, wire::DEFAULT_PORT};
+use rti_server::{Config, Tls};
 use serde::Deserialize;
 use tracing::level_filters::LevelFilter;
 
@@ -21,9 +23,8 @@ const MAX_FILE_SIZE: u64 = 1 << 20;
 pub struct Settings {
     pub listen: SocketAddr,
     pub admin: SocketAddr,
-    pub data_dir: PathBuf,
     pub log: LevelFilter,
-    pub save_without_advance: bool,
+    pub rti: Config,
 }
 
 /// Partita's daemon: a Run-Time Infrastructure for HLA (IEEE 1516).
@@ -54,6 +55,27 @@ struct Choices {
     #[arg(long, env = "PARTITA_DATA_DIR", value_name = "DIR")]
     #[serde(alias = "data_dir")]
     data_dir: Option<PathBuf>,
+    /// Where FOM modules that federates give by name or URL are looked up [default: nowhere]
+    #[arg(long, env = "PARTITA_FOM_DIR", value_name = "DIR")]
+    #[serde(alias = "fom_dir")]
+    fom_dir: Option<PathBuf>,
+    /// How long a federate whose connection has dropped may take to resume [default: 10]
+    #[arg(long, env = "PARTITA_RESUME_GRACE", value_name = "SECONDS")]
+    #[serde(alias = "resume_grace")]
+    resume_grace: Option<u16>,
+    /// Accept TLS too, with this certificate chain in PEM
+    #[arg(long, env = "PARTITA_TLS_CERT", value_name = "FILE")]
+    #[serde(alias = "tls_cert")]
+    tls_cert: Option<PathBuf>,
+    /// The certificate's private key in PEM [default: in the certificate's file]
+    #[arg(long, env = "PARTITA_TLS_KEY", value_name = "FILE")]
+    #[serde(alias = "tls_key")]
+    tls_key: Option<PathBuf>,
+    /// Refuse federates that do not use TLS
+    #[arg(long, env = "PARTITA_REQUIRE_TLS", value_name = "BOOL")]
+    #[arg(num_args = 0..=1, default_missing_value = "true", value_parser = BoolishValueParser::new())]
+    #[serde(alias = "require_tls")]
+    require_tls: Option<bool>,
     /// How much is logged to standard error [default: info]
     #[arg(long, env = "PARTITA_LOG", value_name = "LEVEL")]
     log: Option<Level>,
@@ -75,32 +97,66 @@ impl Cli {
             .or_else(|| Some(dirs::data_local_dir()?.join("partita")))
             .context("this user has no data folder; give one with --data-dir")?;
         ensure!(!data_dir.is_file(), "the data folder (--data-dir) {data_dir:?} is a file");
+        let mut rti = Config::new(std::path::absolute(data_dir)?);
+        rti.settings.save_without_advance =
+            given.save_without_advance.or(file.save_without_advance).unwrap_or(false);
+        rti.resume_grace = (given.resume_grace.or(file.resume_grace))
+            .map_or(DEFAULT_GRACE, |seconds| Duration::from_secs(seconds.into()));
+        rti.fom_dir = given.fom_dir.or(file.fom_dir);
+        if let Some(fom_dir) = &rti.fom_dir {
+            ensure!(fom_dir.is_dir(), "the FOM folder (--fom-dir) {fom_dir:?} is not a folder");
+        }
+        rti.tls = tls(
+            given.tls_cert.or(file.tls_cert),
+            given.tls_key.or(file.tls_key),
+            given.require_tls.or(file.require_tls).unwrap_or(false),
+        )?;
         Ok(Settings {
             listen: address(given.listen.or(file.listen), DEFAULT_PORT),
             admin: address(given.admin.or(file.admin), DEFAULT_ADMIN_PORT),
-            data_dir: std::path::absolute(data_dir)?,
             log: given.log.or(file.log).unwrap_or(Level::Info).into(),
-            save_without_advance: given
-                .save_without_advance
-                .or(file.save_without_advance)
-                .unwrap_or(false),
+            rti,
         })
     }
 }
 
+fn tls(
+    chain: Option<PathBuf>,
+    key: Option<PathBuf>,
+    required: bool,
+) -> anyhow::Result<Option<Tls>> {
+    let Some(chain) = chain else {
+        ensure!(key.is_none() && !required, "--tls-key and --require-tls need --tls-cert");
+        return Ok(None);
+    };
+    let key = key.as_ref().unwrap_or(&chain);
+    let mut tls = Tls::from_pem(&read_text(&chain, "certificate")?, &read_text(key, "key")?)
+        .with_context(|| format!("cannot use {chain:?} (--tls-cert) with {key:?} (--tls-key)"))?;
+    tls.required = required;
+    Ok(Some(tls))
+}
+
+fn read_text(path: &Path, what: &str) -> anyhow::Result<String> {
+    let text = File::open(path)
+        .and_then(|file| io::read_to_string(file.take(MAX_FILE_SIZE + 1)))
+        .with_context(|| format!("cannot read the {what} {path:?} as UTF-8 text"))?;
+    ensure!(text.len() as u64 <= MAX_FILE_SIZE, "the {what} {path:?} is over 1 MiB");
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
+}
+
 impl Choices {
     fn read(path: &Path) -> anyhow::Result<Self> {
-        let text = File::open(path)
-            .and_then(|file| io::read_to_string(file.take(MAX_FILE_SIZE + 1)))
-            .with_context(|| format!("cannot read the configuration {path:?} as UTF-8 text"))?;
-        ensure!(text.len() as u64 <= MAX_FILE_SIZE, "the configuration {path:?} is over 1 MiB");
+        let text = read_text(path, "configuration")?;
         let mut choices: Self = toml::from_str(&text).map_err(|error| {
             let offset = error.span().unwrap_or_default().start;
             let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
             let report = format!("{}:{line}: {}", path.display(), error.message());
             anyhow!(report.replace(char::is_control, "\u{fffd}"))
         })?;
-        choices.data_dir = choices.data_dir.map(|data_dir| path.with_file_name("").join(data_dir));
+        let Self { data_dir, fom_dir, tls_cert, tls_key, .. } = &mut choices;
+        for named in [data_dir, fom_dir, tls_cert, tls_key].into_iter().flatten() {
+            *named = path.with_file_name("").join(&named);
+        }
         Ok(choices)
     }
 }

@@ -27,7 +27,7 @@ impl Twin {
         for member in ledger.members.values() {
             let (name, federate_type) = (Some(member.name.clone()), member.federate_type.clone());
             let joined = apply(Input::Join { name, federate_type }).outcome;
-            members.push(joined.and_then(Membership::try_from).unwrap().federate);
+            members.push(joined.and_then(Admission::try_from).unwrap().membership.federate);
         }
         let label = String::new();
         apply(Input::Call(members[0], SaveCall::RequestFederationRestore { label }.into()));

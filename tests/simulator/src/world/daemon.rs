@@ -44,7 +44,9 @@ impl World<'_> {
         match (&input, &outcome) {
             (
                 Input::Join { federate_type, .. },
-                Ok(Reply::Joined(Membership { federate, name, .. })),
+                Ok(Reply::Joined(Admission {
+                    membership: Membership { federate, name, .. }, ..
+                })),
             ) => {
                 self.record.note(format_args!("        {} is {federate}", NAMES[seat]));
                 self.record.count("join");

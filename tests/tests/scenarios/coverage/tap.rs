@@ -15,7 +15,7 @@ use tokio_util::codec::Decoder;
 
 use super::table::Service;
 
-pub const TAPPED: Link = Link::relayed("tapped", tap);
+pub const TAPPED: Link = Link::TCP.relayed("tapped", tap);
 
 /// A call that waits for its answer counts only if it has succeeded.
 pub static SEEN: Mutex<BTreeSet<Service>> = Mutex::new(BTreeSet::new());

@@ -138,6 +138,10 @@ fn a_send_that_crosses_a_removal_can_be_retracted(rti: &Rti) {
     other.become_regulating(1, PATIENCE)?;
     owner.delete(vehicle)?;
     let absorbed = other.update_at(5, vehicle, [("Position", "p")])?;
+    if rti.is_fedpro() {
+        assert_eq!(absorbed, None, "only the RTI could have given it a handle");
+        return Ok(());
+    }
     let message = absorbed.expect("it goes in timestamp order");
     other.retract(message)?;
     other.retract(message).fails_with(MessageCanNoLongerBeRetracted);

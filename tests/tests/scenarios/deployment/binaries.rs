@@ -61,7 +61,8 @@ fn the_daemon_runs_many_federations_on_its_threads() -> Outcome {
 
 #[test]
 fn a_waiting_federate_learns_that_the_daemon_has_been_killed() -> Outcome {
-    let mut daemon = Daemon::start()?;
+    let site = tempfile::TempDir::new()?;
+    let mut daemon = Daemon::start_in(site, |command| command.args(["--resume-grace", "1"]))?;
     let [mut a, _b] = [daemon.timed_member("a")?, daemon.timed_member("b")?];
     a.time_advance_request(10)?;
     daemon.process.child.kill()?;

@@ -6,7 +6,7 @@ use crate::traffic::hears_series;
 /// Starts the scripted federate, and waits until it has joined and is regulating.
 fn remote(rti: &Rti) -> Outcome<Process> {
     let program = env!("CARGO_BIN_EXE_scripted-federate");
-    let mut remote = Process::spawn(Command::new(program).arg(rti.listen().to_string()))?;
+    let mut remote = Process::spawn(Command::new(program).arg(rti.url()))?;
     assert_eq!(tell(&mut remote, "regulate")?, "done");
     Ok(remote)
 }

@@ -190,7 +190,7 @@ fn another_can_be_made_to_divest_to_forget_and_to_achieve(rti: &Rti) {
     b.unsubscribe(VEHICLE, ["Position", "Callsign"])?;
     steer(&mut c, 2, "localDeleteObjectInstance", [object])?;
     b.hears_nothing();
-    b.get_object_instance_name(position.object).fails_with(ObjectInstanceNotKnown);
+    b.local_delete_object_instance(position.object).fails_with(ObjectInstanceNotKnown);
 
     a.register_federation_synchronization_point_with_set("p", "", [b.handle()])?;
     steer(&mut c, 2, "synchronizationPointAchieved", [("HLAlabel", text("p"))])?;

@@ -101,7 +101,7 @@ fn watch<const N: usize>(watcher: &mut Actor, reports: [&str; N]) -> Result<()> 
 /// The values of a message from the RTI, which has no tag and no timestamp.
 #[track_caller]
 fn values(receiver: &Actor, callback: &Callback) -> Named {
-    let fdd = &receiver.membership().unwrap().fdd;
+    let fdd = &receiver.fdd().unwrap();
     let (values, tag, delivery) = match callback {
         ReflectAttributeValues { values, tag, delivery, .. } => {
             let entry =
@@ -127,7 +127,7 @@ fn messages(receiver: &mut Actor) -> Vec<Named> {
 /// Subscribes to and asks for every attribute of one of the RTI's objects.
 fn inspect(watcher: &mut Actor, class: &str, object: ObjectInstanceHandle) -> Result<Named> {
     let class = watcher.get_object_class_handle(class)?;
-    let all: AttributeHandleSet = watcher.membership().unwrap().fdd.attributes_of(class).collect();
+    let all: AttributeHandleSet = watcher.fdd().unwrap().attributes_of(class).collect();
     watcher.subscribe_object_class_attributes(class, all.clone())?;
     watcher.heard();
     watcher.request_instance_attribute_value_update(object, all.clone(), "")?;

@@ -6,7 +6,7 @@ use super::*;
 fn the_rti_subscribes_to_and_knows_every_command_of_both_editions(rti: &Rti) {
     let mut w = rti.federation().switch(Switch::InteractionRelevanceAdvisory, true).member("w")?;
     watch(&mut w, ["HLAreportMOMexception"])?;
-    let (_a, fdd) = (rti.federation().member("a")?, w.membership().unwrap().fdd.clone());
+    let (_a, fdd) = (rti.federation().member("a")?, w.fdd().unwrap());
     let leaves = fdd
         .interaction_classes()
         .filter(|(_, it)| it.children.is_empty() && !it.name.contains("HLAreport"));

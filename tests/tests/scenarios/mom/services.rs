@@ -53,6 +53,9 @@ fn ownership_moves_without_callbacks_and_no_send_is_lost_in_silence(rti: &Rti) {
     b.publish(VEHICLE, ["Callsign"])?;
     let (_, callsign) = a.attributes(VEHICLE, ["Callsign"])?;
     let object = ("HLAobjectInstance", words([8, 2, 1]));
+    // In the Federate Protocol the first send of its kind waits for its verdict.
+    a.update(vehicle, [("Callsign", "first")])?;
+    b.heard();
     tell(
         &mut w,
         3,
@@ -73,7 +76,7 @@ fn ownership_moves_without_callbacks_and_no_send_is_lost_in_silence(rti: &Rti) {
     tell(&mut w, 2, "HLAservice.HLAdeleteObjectInstance", [object])?;
     b.hears([removal(vehicle)]);
     a.update(vehicle, [("Position", "crossing")]).fails_with(ObjectInstanceNotKnown);
-    a.get_object_instance_name(vehicle).fails_with(ObjectInstanceNotKnown);
+    a.local_delete_object_instance(vehicle).fails_with(ObjectInstanceNotKnown);
 }
 
 #[apply(scenario)]

@@ -9,7 +9,7 @@ fn a_federate_is_still_acquiring_until_it_takes_the_notification(rti: &Rti) {
     a.divest(&x, "")?;
 
     assert!(!x.is_owned_by(&mut b)?);
-    b.update(x.object, [("Position", "p")]).fails_with(AttributeNotOwned);
+    too_early(rti, b.update(x.object, [("Position", "p")]), AttributeNotOwned);
     b.divest(&x, "").fails_with(AttributeNotOwned);
     b.change_order(&x, Receive).fails_with(AttributeNotOwned);
     b.acquire(&x, "again")?;

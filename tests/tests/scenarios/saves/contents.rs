@@ -86,7 +86,8 @@ fn a_notification_that_the_save_held_back_is_still_to_be_taken_after_a_restore(r
     c.hears([saved()]);
 
     restore([&mut a, &mut b, &mut c], "s")?;
-    b.update(x.object, [("Position", "p")]).fails_with(AttributeNotOwned);
+    assert!(!x.is_owned_by(&mut b)?);
+    too_early(rti, b.update(x.object, [("Position", "p")]), AttributeNotOwned);
     b.hears([x.acquired("b")]);
     b.divest(&x, "")?;
 }
@@ -179,8 +180,9 @@ fn a_federation_goes_back_to_its_save_after_a_member_has_died(rti: &Rti) {
 
     let mut b = rti.federation().member("b")?;
     restore([&mut a, &mut b], "s")?;
-    for federate in [&mut a, &mut b] {
-        assert_eq!(federate.query_logical_time()?, LogicalTime::from(0));
+    // In the Federate Protocol a newcomer must ask the RTI, which has granted the saved request.
+    for (federate, time) in [(&mut a, 0), (&mut b, if rti.is_fedpro() { 2 } else { 0 })] {
+        assert_eq!(federate.query_logical_time()?, time);
         federate.hears([grant(2)]);
         federate.get_object_instance_name(later).fails_with(ObjectInstanceNotKnown);
     }

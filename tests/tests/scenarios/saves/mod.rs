@@ -75,6 +75,8 @@ pub fn restore<const N: usize>(mut members: [&mut Actor; N], label: &str) -> Out
 #[track_caller]
 pub fn refused_restore(requester: &mut Actor, label: &str, cause: &'static str) -> Outcome {
     requester.request_federation_restore(label)?;
+    // The Federate Protocol conveys neither the object model nor the cause.
+    let cause = if requester.object_model().is_some() { cause } else { "" };
     let label = label.to_owned();
     requester.hears([matching(cause, move |heard| {
         matches!(heard, RequestFederationRestoreFailed { label: about, cause: given }

@@ -142,7 +142,7 @@ fn a_failed_restore_leaves_state_handles_and_queued_messages_as_they_were(rti: &
         match reason {
             FederateReportedFailure => b.federate_restore_not_complete()?,
             Aborted => b.abort_federation_restore()?,
-            FederateResigned => b.resign_federation_execution(NoAction)?,
+            _ => b.resign_federation_execution(NoAction)?,
         }
         a.hears([exactly(FederationNotRestored { reason }), interaction("Note").by(handle)]);
         a.delete(vehicle)?;

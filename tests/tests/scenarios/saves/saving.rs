@@ -129,7 +129,7 @@ fn calls_made_before_a_federate_knows_of_the_save_are_served_and_saved(rti: &Rti
     b.hears([saved()]);
     assert_eq!(c.heard().len(), 3);
     restore([&mut a, &mut b, &mut c], "s")?;
-    a.get_object_instance_name(vehicle).fails_with(ObjectInstanceNotKnown);
+    too_early(rti, a.get_object_instance_name(vehicle), ObjectInstanceNotKnown);
     a.hears(held());
 }
 

@@ -64,7 +64,7 @@ impl Handler for Echo {
 }
 
 fn send_three(sender: &mut Actor) -> Outcome {
-    Series::new(sender.membership(), "Note", 1)?.send(sender, 3)?;
+    Series::new("Note", 1)?.send(sender, 3)?;
     Ok(sender.flush()?)
 }
 

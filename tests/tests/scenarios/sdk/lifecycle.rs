@@ -47,8 +47,12 @@ fn create_or_join_reports_how_a_running_federation_differs(rti: &Rti) {
     let sample = String::from_utf8(sample_module().content)?;
     let edited =
         |from, to| rti.federation_of([FomModule::new("edited.xml", sample.replace(from, to))]);
+    match edited("Beacon", "Buoy").member("second") {
+        // The Federate Protocol can only add what is missing.
+        added if rti.is_fedpro() => drop(added?.get_object_class_handle("Buoy")?),
+        refused => assert!(refused.fails_with(InconsistentFOM).contains("Buoy")),
+    }
     for (federation, difference) in [
-        (edited("Beacon", "Buoy"), "Buoy"),
         (edited("HLAbestEffort", "HLAreliable"), "Glint"),
         (rti.federation().time_type(TimeType::Float64), "HLAfloat64Time"),
     ] {
@@ -65,7 +69,7 @@ fn dropping_a_federate_sends_what_is_buffered_and_resigns_it(rti: &Rti) {
     // Were it merely lost, its object would stay.
     a.set_automatic_resign_directive(NoAction)?;
     let vehicle = watched_vehicle(&mut a, &mut b)?;
-    Series::new(a.membership(), "Note", 64)?.send(&mut a, 100)?;
+    Series::new("Note", 64)?.send(&mut a, 100)?;
     drop(a);
     b.get_federate_handle("a").fails_with(NameNotFound);
     hears_series(&mut b, 100);

@@ -121,8 +121,12 @@ fn both_requests_may_be_open_together_but_not_with_an_advance(rti: &Rti) {
 fn a_federate_regulates_only_once_it_has_been_told(rti: &Rti) {
     let [mut a, mut b] = talking(rti).join(["a", "b"])?;
     a.enable_time_regulation(5)?;
-    assert_eq!(a.send_at(1, "Ping")?, None);
-    b.hears([interaction("Ping").stamped(1, Receive, Receive)]);
+    if rti.is_fedpro() {
+        a.send_at(1, "Ping").fails_with(InvalidLogicalTime);
+    } else {
+        assert_eq!(a.send_at(1, "Ping")?, None);
+        b.hears([interaction("Ping").stamped(1, Receive, Receive)]);
+    }
     a.hears([regulating(0)]);
     a.send_at(1, "Ping").fails_with(InvalidLogicalTime);
 }

@@ -1,0 +1,91 @@
+//! TLS over a socket that never blocks.
+
+use std::{
+    io::{self, BufRead, ErrorKind::WouldBlock, Write},
+    net::TcpStream,
+    time::Duration,
+};
+
+use bytes::BytesMut;
+use parking_lot::Mutex;
+use rustls::{
+    ClientConfig, ClientConnection, RootCertStore,
+    crypto::aws_lc_rs,
+    pki_types::{CertificateDer, ServerName, pem::PemObject},
+};
+
+#[derive(Debug)]
+pub struct Tls(Box<Mutex<ClientConnection>>);
+
+impl Tls {
+    /// Shakes hands over a socket that still blocks.
+    pub fn connect(
+        mut socket: &TcpStream,
+        host: &str,
+        trusted: Option<&[u8]>,
+        timeout: Duration,
+    ) -> io::Result<Self> {
+        let mut roots = RootCertStore::empty();
+        roots.add_parsable_certificates(match trusted {
+            Some(pem) => CertificateDer::pem_slice_iter(pem).flatten().collect(),
+            None => rustls_native_certs::load_native_certs().certs,
+        });
+        if roots.is_empty() {
+            return Err(io::Error::other("there is no certificate to trust; they must be in PEM"));
+        }
+        let config = ClientConfig::builder_with_provider(aws_lc_rs::default_provider().into())
+            .with_safe_default_protocol_versions()
+            .map_err(io::Error::other)?
+            .with_root_certificates(roots)
+            .with_no_client_auth();
+        let name = ServerName::try_from(host.to_owned()).map_err(io::Error::other)?;
+        let mut tls = ClientConnection::new(config.into(), name).map_err(io::Error::other)?;
+        socket.set_read_timeout(Some(timeout))?;
+        while tls.is_handshaking() {
+            tls.complete_io(&mut socket)
+                .map_err(|error| io::Error::other(format!("the TLS handshake failed: {error}")))?;
+        }
+        Ok(Self(Box::new(tls.into())))
+    }
+
+    pub fn write(&self, mut socket: &TcpStream, bytes: &[u8]) -> io::Result<usize> {
+        self.flush(socket)?;
+        let mut tls = self.0.lock();
+        let count = tls.writer().write(bytes)?;
+        // What the socket does not take now is for `flush`, which also finds any error again.
+        let _ = tls.write_tls(&mut socket);
+        Ok(count)
+    }
+
+    pub fn flush(&self, mut socket: &TcpStream) -> io::Result<()> {
+        let mut tls = self.0.lock();
+        while tls.wants_write() {
+            tls.write_tls(&mut socket)?;
+        }
+        Ok(())
+    }
+
+    /// Keeps nothing back, so the socket's readiness tells whether there is more.
+    pub fn read(
+        &self,
+        mut socket: &TcpStream,
+        into: &mut BytesMut,
+        room: usize,
+    ) -> io::Result<usize> {
+        let (mut tls, start) = (self.0.lock(), into.len());
+        while into.len() - start < room {
+            match tls.read_tls(&mut socket) {
+                Ok(1..) => _ = tls.process_new_packets().map_err(io::Error::other)?,
+                end if into.len() == start => return end,
+                _ => break,
+            }
+            let mut reader = tls.reader();
+            while let Ok(plain @ [_, ..]) = reader.fill_buf() {
+                let count = plain.len();
+                into.extend_from_slice(plain);
+                reader.consume(count);
+            }
+        }
+        Some(into.len() - start).filter(|&count| count > 0).ok_or(WouldBlock.into())
+    }
+}

@@ -1,0 +1,111 @@
+//! A new connection: which protocol it speaks, and whether it opens a session or goes on with one.
+
+use std::{io, time::Duration};
+
+use rti_protocol::{
+    fedpro::{self, Frame, Kind, Number},
+    wire::{GREETING, Resume},
+};
+use tokio::{io::AsyncReadExt, time::timeout};
+
+use crate::{
+    Directory,
+    connection::{Claim, Connection, End, Resumption},
+    lobby,
+    stream::Stream,
+};
+
+/// How long a new connection gets for its handshakes.
+const HANDSHAKE: Duration = Duration::from_secs(10);
+
+/// The most bytes in the first frame of the Federate Protocol.
+const MAX_OPENING: usize = 64;
+
+enum Opening {
+    Native,
+    FederateProtocol { version: u32 },
+    Resume(Claim),
+    Unknown([u8; 8]),
+}
+
+/// Serves a new connection.
+pub async fn admit(stream: Stream, peer: String, directory: Directory) {
+    let tls = directory.config().tls.as_ref();
+    let handshakes = async {
+        let mut stream = stream.accept(tls).await?;
+        read_opening(&mut stream).await.map(|opening| (stream, opening))
+    };
+    let (stream, opening) = match timeout(HANDSHAKE, handshakes).await {
+        Ok(Ok(opened)) => opened,
+        Ok(Err(error)) if error.kind() != io::ErrorKind::UnexpectedEof => {
+            return tracing::warn!(peer, "refused a connection: {error}");
+        }
+        _ => return tracing::debug!(peer, "a connection ended before its greeting"),
+    };
+    let exposed = stream.is_plain() && tls.is_some_and(|tls| tls.required);
+    let refusal = exposed.then(|| "this RTI accepts only connections with TLS".to_owned());
+    let (mut connection, refusal) = match opening {
+        Opening::Resume(_) if exposed => {
+            return tracing::warn!(peer, "refused a resume without TLS");
+        }
+        Opening::Resume(claim) => {
+            return directory.sessions().resume(Resumption { stream, claim }).await;
+        }
+        Opening::Native => (Connection::native(stream, peer, directory), refusal),
+        Opening::FederateProtocol { version } => {
+            let unknown = (version != fedpro::VERSION)
+                .then(|| format!("this RTI has no version {version} of the Federate Protocol"));
+            (Connection::fedpro(stream, peer, directory, version), unknown.or(refusal))
+        }
+        Opening::Unknown(bytes) => {
+            let reason = format!(
+                "the connection began with \"{}\": it speaks another protocol, or another version",
+                bytes.escape_ascii(),
+            );
+            (Connection::native(stream, peer, directory), Some(reason))
+        }
+    };
+    if let Some(reason) = refusal {
+        tracing::warn!(peer = connection.peer, "{reason}");
+        return connection.close(End::Failed(reason)).await;
+    }
+    connection.welcome();
+    lobby::serve(connection).await;
+}
+
+/// Reads no further than the opening, because calls may be pipelined behind it.
+async fn read_opening(stream: &mut Stream) -> io::Result<Opening> {
+    let mut start = [0; GREETING.len()];
+    stream.read_exact(&mut start).await?;
+    Ok(match start {
+        GREETING => Opening::Native,
+        Resume::GREETING => {
+            let mut rest = [0; _];
+            stream.read_exact(&mut rest).await?;
+            Opening::Resume(Claim::Native(Resume::decode(rest)))
+        }
+        [0, 0, 0, size, ..] if (fedpro::HEADER..=MAX_OPENING).contains(&size.into()) => {
+            let mut frame = start.to_vec();
+            frame.resize(size.into(), 0);
+            stream.read_exact(&mut frame[start.len()..]).await?;
+            fedpro_opening(&frame).unwrap_or(Opening::Unknown(start))
+        }
+        _ => Opening::Unknown(start),
+    })
+}
+
+fn fedpro_opening(frame: &[u8]) -> Option<Opening> {
+    let frame = Frame::all(frame).next()?;
+    match frame.header.kind {
+        Kind::NewSession => {
+            let ([version], _) = frame.words().ok()?;
+            Some(Opening::FederateProtocol { version })
+        }
+        Kind::Resume => {
+            let [received, oldest] = frame.words().ok()?.0.map(Number);
+            let session = frame.header.session;
+            Some(Opening::Resume(Claim::FederateProtocol { session, received, oldest }))
+        }
+        _ => None,
+    }
+}

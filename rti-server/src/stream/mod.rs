@@ -1,0 +1,147 @@
+//! The transports that a connection can run over.
+
+mod tls;
+mod websocket;
+
+use std::{
+    io::{self, IoSlice},
+    pin::Pin,
+    task::{Context, Poll},
+};
+
+use socket2::SockRef;
+use tokio::{
+    io::{AsyncBufReadExt, AsyncRead, AsyncWrite, DuplexStream, ReadBuf},
+    net::TcpStream,
+};
+use tokio_rustls::server::TlsStream;
+
+pub use self::tls::Tls;
+use self::websocket::WebSocket;
+
+#[derive(Debug)]
+pub enum Stream {
+    Tcp(TcpStream),
+    Memory(DuplexStream),
+    Tls(Box<TlsStream<Self>>),
+    WebSocket(Box<WebSocket>),
+}
+
+/// The first byte of a TLS handshake.
+const TLS: u8 = 0x16;
+/// The first byte of `GET`.
+const HTTP: u8 = b'G';
+
+impl Stream {
+    /// Answers the TLS and WebSocket handshakes that a new connection begins with, if any.
+    pub async fn accept(mut self, tls: Option<&Tls>) -> io::Result<Self> {
+        match (self.peek().await?, tls) {
+            (Some(TLS), Some(tls)) => self = Self::Tls(Box::new(tls.accept(self).await?)),
+            (Some(TLS), None) => {
+                return Err(io::Error::other("it wants TLS, and this RTI has no certificate"));
+            }
+            _ => {}
+        }
+        if self.peek().await? == Some(HTTP) {
+            self = Self::WebSocket(Box::new(WebSocket::accept(self).await?));
+        }
+        Ok(self)
+    }
+
+    async fn peek(&mut self) -> io::Result<Option<u8>> {
+        match self {
+            Self::Tcp(socket) => {
+                let mut first = [0];
+                socket.peek(&mut first).await.map(|count| first[..count].first().copied())
+            }
+            Self::Tls(tls) => Ok(tls.fill_buf().await?.first().copied()),
+            Self::Memory(_) | Self::WebSocket(_) => Ok(None),
+        }
+    }
+
+    /// Whether somebody on the network could read it.
+    pub fn is_plain(&self) -> bool {
+        match self {
+            Self::Tcp(_) => true,
+            Self::Memory(_) | Self::Tls(_) => false,
+            Self::WebSocket(socket) => socket.stream().is_plain(),
+        }
+    }
+
+    /// The socket under all the layers.
+    pub fn socket(&mut self) -> Option<&mut TcpStream> {
+        match self {
+            Self::Tcp(socket) => Some(socket),
+            Self::Memory(_) => None,
+            Self::Tls(tls) => tls.get_mut().0.socket(),
+            Self::WebSocket(socket) => socket.stream_mut().socket(),
+        }
+    }
+
+    /// Has the current thread's runtime watch the stream from now on.
+    pub fn rehome(&mut self) -> io::Result<()> {
+        if let Some(socket) = self.socket() {
+            *socket = TcpStream::from_std(SockRef::from(&*socket).try_clone()?.into())?;
+        }
+        Ok(())
+    }
+
+    /// Has the kernel acknowledge what has been read now, and not with the next write.
+    pub fn acknowledge(&mut self) {
+        #[cfg(target_os = "linux")]
+        if let Some(socket) = self.socket() {
+            // A socket that refuses is broken, which the next read finds.
+            let _ = SockRef::from(&*socket).set_tcp_quickack(true);
+        }
+    }
+
+    #[inline]
+    fn layer(self: Pin<&mut Self>) -> Pin<&mut (dyn Io + Unpin)> {
+        Pin::new(match self.get_mut() {
+            Self::Tcp(socket) => socket,
+            Self::Memory(pipe) => pipe,
+            Self::Tls(tls) => tls,
+            Self::WebSocket(socket) => socket,
+        })
+    }
+}
+
+trait Io: AsyncRead + AsyncWrite {}
+
+impl<T: AsyncRead + AsyncWrite> Io for T {}
+
+impl AsyncRead for Stream {
+    fn poll_read(
+        self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        self.layer().poll_read(cx, buffer)
+    }
+}
+
+impl AsyncWrite for Stream {
+    fn poll_write(
+        self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
+        self.layer().poll_write(cx, bytes)
+    }
+
+    fn poll_write_vectored(
+        self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        pieces: &[IoSlice<'_>],
+    ) -> Poll<io::Result<usize>> {
+        self.layer().poll_write_vectored(cx, pieces)
+    }
+
+    fn poll_flush(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        self.layer().poll_flush(cx)
+    }
+
+    fn poll_shutdown(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        self.layer().poll_shutdown(cx)
+    }
+}
