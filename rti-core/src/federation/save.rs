@@ -187,6 +187,8 @@ impl Federation {
         out.send_now(federate, initiation);
         self.members[federate].unseen.push(Item::Initiation);
         self.time[federate].set_frozen(true);
+        // A flush that is held back counts as a promise.
+        self.time.unsettle();
         out.defer(federate);
     }
 

@@ -24,13 +24,20 @@ impl Bounds {
         let undisturbed =
             timelines.clone().filter_map(|(_, timeline)| timeline.promise(Tick::NEVER));
         let Some(earliest_message) = undisturbed.min() else { return bounds };
-        for (federate, timeline) in timelines {
+        for (federate, timeline) in timelines.clone() {
             let Some(promise) = timeline.promise(earliest_message) else { continue };
             if bounds.least.is_none_or(|(least, _)| promise < least) {
                 bounds.second = bounds.least.replace((promise, federate)).map(|(least, _)| least);
             } else if bounds.second.is_none_or(|second| promise < second) {
                 bounds.second = Some(promise);
             }
+        }
+        // The only regulator has no GALT, so its flush may leave it where it stands.
+        if let (Some((least, holder)), None) = (&mut bounds.least, bounds.second)
+            && let Some((_, lone)) = timelines.into_iter().find(|entry| entry.0 == *holder)
+            && lone.flushes_at_once()
+        {
+            *least = lone.clock().floor_after(lone.clock().time(), false);
         }
         bounds
     }

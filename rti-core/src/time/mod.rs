@@ -61,33 +61,14 @@ impl Timelines {
         Bounds::of(self.all.iter().map(|(&federate, timeline)| (federate, timeline)))
     }
 
-    /// The steps that can be taken now. Taking one never makes another unsafe, because a step
-    /// that lowers a promise comes alone.
+    /// The steps that can be taken now. Taking one never makes another unsafe, because no step
+    /// lowers a promise.
     pub fn steps(&mut self, non_regulated_grant: bool) -> Vec<(FederateHandle, Step)> {
         let bounds = self.bounds();
         let step = |(&federate, timeline): (&FederateHandle, &mut Timeline)| {
             Some((federate, timeline.step(bounds.galt(federate), non_regulated_grant)?))
         };
-        let steps = Vec::from_iter(self.all.iter_mut().filter_map(step));
-        for &(federate, step) in &steps {
-            // The only regulator's flush may leave it short of what its request has promised. It
-            // goes just far enough for those who have relied on that while a save held it back.
-            if let Step::Flush { requested, safe } = step
-                && safe < requested
-                && bounds.galt(federate).is_none()
-                && self[federate].clock().is_regulating()
-            {
-                let safe = self[federate].clock().grant_to_clear(self.others_open_from(federate));
-                return vec![(federate, Step::Flush { requested, safe })];
-            }
-        }
-        steps
-    }
-
-    /// The lowest timestamp that all but `federate` can still receive.
-    fn others_open_from(&self, federate: FederateHandle) -> Tick {
-        let others = self.all.iter().filter(|(other, _)| **other != federate);
-        others.filter_map(|(_, other)| other.open_from()).max().unwrap_or(Tick::ZERO)
+        self.all.iter_mut().filter_map(step).collect()
     }
 
     /// Checks and applies a request.
@@ -95,7 +76,8 @@ impl Timelines {
         self[federate].apply(call)?;
         if let TimeCall::EnableTimeRegulation { .. } = call {
             let others = self.all.iter().filter(|(other, _)| **other != federate);
-            let open_from = self.others_open_from(federate);
+            let open_from = others.clone().filter_map(|(_, other)| other.open_from()).max();
+            let open_from = open_from.unwrap_or(Tick::ZERO);
             // Its message could wake a waiting federate, whose answer must not land in its own past.
             let message = open_from.max(self[federate].clock().time());
             let answer = others.filter_map(|(_, other)| other.promise(message)).min();

@@ -32,6 +32,9 @@ pub struct Timeline {
     /// That of the program, so a restore does not change it.
     #[serde(skip)]
     pub edition: Edition,
+    /// It has been frozen with its request open, and others may have relied on that request.
+    #[serde(default)]
+    delayed: bool,
     #[serde(skip)]
     stranded: bool,
 }
@@ -65,6 +68,7 @@ impl Timeline {
             woken_at: None,
             frozen: false,
             edition: Edition::default(),
+            delayed: false,
             stranded: false,
         }
     }
@@ -105,6 +109,12 @@ impl Timeline {
 
     pub fn set_frozen(&mut self, frozen: bool) {
         self.frozen = frozen;
+        self.delayed = self.clock.advance().is_some();
+    }
+
+    /// Whether it has asked for a flush that no save or restore has delayed.
+    pub(super) fn flushes_at_once(&self) -> bool {
+        self.clock.is_flushing() && !self.frozen && !self.delayed
     }
 
     pub fn sent(&self) -> u64 {
@@ -217,7 +227,9 @@ impl Timeline {
         } else {
             let advance @ Advance { kind, to } = self.clock.advance()?;
             if kind == AdvanceKind::FlushQueue {
-                let safe = if is_safe(to, false) { to } else { galt.unwrap_or(now).max(now) };
+                let promised = self.delayed && self.clock.is_regulating();
+                let limit = galt.unwrap_or(if promised { to } else { now });
+                let safe = if is_safe(to, false) { to } else { limit.max(now) };
                 return Some(Step::Flush { requested: to, safe });
             }
             let time = self.target(advance);
@@ -250,7 +262,7 @@ impl Timeline {
     pub fn granted(&mut self, time: Tick, optimistic: Option<Tick>) {
         let strict = self.clock.advance().is_some_and(|advance| advance.kind.is_strict());
         self.open_from = self.open_from.max(if strict { time.next() } else { time });
-        self.woken_at = None;
+        (self.woken_at, self.delayed) = (None, false);
         self.clock.granted(time, optimistic);
         while self.retractable.first_key_value().is_some_and(|(&first, _)| !self.may_retract(first))
         {

@@ -135,16 +135,6 @@ impl Clock {
         lookahead.floor.max(self.time_type.add(time, lookahead.asked)).max(closed)
     }
 
-    /// The earliest grant after which the federate could not send below `lowest`.
-    pub fn grant_to_clear(&self, lowest: Tick) -> Tick {
-        match self.regulation {
-            Regulation::On(lookahead) if self.floor_after(self.time, false) < lowest => {
-                self.time_type.start_to_reach(lowest, lookahead.asked)
-            }
-            _ => self.time,
-        }
-    }
-
     /// The lowest timestamp that the federate may send now.
     #[inline]
     pub fn lowest_timestamp(&self) -> Tick {

@@ -116,6 +116,6 @@ fn a_flush_that_a_save_has_held_keeps_what_it_has_promised_meanwhile(rti: &Rti) 
     flusher.hears([
         exactly(InitiateFederateSave { label: "noon".into(), time: Some(8.into()) }),
         exactly(FederationNotSaved { reason: SaveFailureReason::FederateResigned }),
-        flush_grant(5, 10),
+        flush_grant(10, 10),
     ]);
 }
