@@ -17,11 +17,17 @@ impl Federation {
         out: &mut Post<'_>,
     ) -> Result<Reply> {
         use RegionCall::*;
+        let edition = self.edition(federate);
         let (fdd, own) = (&*self.fdd, &mut self.declarations[federate].regions);
         match call {
             CreateRegion { dimensions, serial } => {
                 let serial = if serial == NEXT_SERIAL { own.next_serial() } else { serial };
-                return Ok(own.create(fdd, &dimensions, serial)?.into());
+                let region = own.create(fdd, &dimensions, serial)?;
+                // Some RTIs of that edition start a region so, and their programs rely on it.
+                if edition == Edition::Evolved {
+                    own.span_all(fdd, region);
+                }
+                return Ok(region.into());
             }
             GetDimensionHandleSet { region } => return Ok(own.dimensions(region)?.into()),
             GetRangeBounds { region, dimension } => {

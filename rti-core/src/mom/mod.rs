@@ -78,7 +78,7 @@ pub struct Ledger {
     pub modules: Vec<(String, usize)>,
     pub traffic: Traffic,
     pub stopwatch: Stopwatch,
-    /// A switch of the 2010 edition. It changes nothing, as the producer is always conveyed.
+    /// A switch of the 2010 edition. Later federates always learn the producer.
     pub conveys_producer: bool,
     pub has_report_file: bool,
     /// Between periodic reports. Zero for none.

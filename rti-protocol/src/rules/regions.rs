@@ -21,6 +21,13 @@ struct Region {
     committed: Option<Extent>,
 }
 
+impl Region {
+    fn commit(&mut self) {
+        self.committed =
+            self.draft.iter().map(|&(dimension, range)| Some((dimension, range?))).collect();
+    }
+}
+
 impl Regions {
     /// No regions yet.
     pub fn new(creator: FederateHandle) -> Self {
@@ -49,6 +56,17 @@ impl Regions {
         let draft = dimensions.iter().map(|dimension| (dimension, None)).collect();
         self.all.insert(serial, Region { draft, committed: None });
         Ok(RegionHandle { creator: self.creator, serial })
+    }
+
+    /// Commits a new region to the whole of each of its dimensions.
+    pub fn span_all(&mut self, fdd: &Fdd, region: RegionHandle) {
+        self.all.entry(region.serial).and_modify(|region| {
+            for (dimension, range) in &mut region.draft {
+                let upper = fdd.dimension(*dimension).map_or(0, |found| found.upper_bound);
+                *range = (upper > 0).then_some(RangeBounds { lower: 0, upper });
+            }
+            region.commit();
+        });
     }
 
     /// Drafts a range. It takes effect with the next commit.
@@ -86,10 +104,7 @@ impl Regions {
             }
         }
         for region in regions {
-            self.all.entry(region.serial).and_modify(|Region { draft, committed }| {
-                *committed =
-                    draft.iter().map(|&(dimension, range)| Some((dimension, range?))).collect();
-            });
+            self.all.entry(region.serial).and_modify(Region::commit);
         }
         Ok(())
     }
