@@ -136,9 +136,11 @@ impl Output {
 
     /// Goes back to `position`, for a new connection.
     pub fn rewind(&mut self, position: u64) -> Result<(), Refusal> {
-        if !(self.forgotten..=self.written).contains(&position) {
+        if !(self.forgotten..=self.end()).contains(&position) {
             return Err(Refusal::HistoryTooShort);
         }
+        // An earlier connection may have brought more than its peer knew at the last resume.
+        self.advance(position.saturating_sub(self.written) as usize);
         self.forget(position);
         self.in_chunks += (self.written - position) as usize;
         self.written = position;
@@ -173,9 +175,11 @@ mod tests {
         out.advance(13);
         out.forget(2);
         assert_eq!(out.rewind(1), Err(Refusal::HistoryTooShort));
-        assert_eq!(out.rewind(14), Err(Refusal::HistoryTooShort));
+        assert_eq!(out.rewind(19), Err(Refusal::HistoryTooShort));
         out.rewind(5).unwrap();
         assert_eq!(out.unwritten().collect::<Vec<_>>().concat(), b"wo three four");
         assert_eq!((out.len(), out.end()), (13, 18));
+        out.rewind(13).unwrap();
+        assert_eq!(out.unwritten().collect::<Vec<_>>().concat(), b" four");
     }
 }

@@ -86,6 +86,10 @@ impl Framing {
     pub fn rewind(&mut self, position: Position, out: &mut Output) -> Result<(), Refusal> {
         match (self, position) {
             (Self::Native { .. }, Position::Bytes(position)) => out.rewind(position),
+            // The RTI has checked that all that is held will do.
+            (Self::Federate(numbering), Position::Frame(number)) if number.is_none() => {
+                numbering.rewind(numbering.forgotten(), out)
+            }
             (Self::Federate(numbering), Position::Frame(number)) => numbering.rewind(number, out),
             _ => unreachable!("an answer is read in the protocol of its claim"),
         }

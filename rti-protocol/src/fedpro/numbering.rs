@@ -117,9 +117,14 @@ impl Numbering {
         oldest.map_or(Number::NONE, |frame| frame.header.number)
     }
 
+    /// The newest HLA message that cannot.
+    pub fn forgotten(&self) -> Number {
+        self.marks[0].after
+    }
+
     /// Makes the HLA messages after `received` all that is unwritten, for a new connection.
     pub fn rewind(&mut self, received: Number, out: &mut Output) -> Result<(), Refusal> {
-        if self.marks[0].after.follows(received) || received.follows(self.newest_hla) {
+        if self.forgotten().follows(received) || received.follows(self.newest_hla) {
             return Err(Refusal::HistoryTooShort);
         }
         let kept = std::mem::take(out).kept().collect::<Vec<_>>().concat();

@@ -8,6 +8,7 @@ mod departures;
 mod deployment;
 mod directed;
 mod executions;
+mod fedpro;
 mod flow;
 mod harness;
 mod lookups;
@@ -19,6 +20,7 @@ mod overloads;
 mod ownership;
 mod regions;
 mod remote_lookups;
+mod resume;
 mod saves;
 mod sdk;
 mod share;
@@ -27,6 +29,7 @@ mod synchronization;
 mod time;
 mod traffic;
 mod transportation;
+mod transports;
 mod wire;
 
 /// What every scenario uses.

@@ -1,0 +1,197 @@
+//! Connections that drop, and sessions that go on.
+
+use std::{
+    io::{Read, Write},
+    net::{Shutdown, SocketAddr, TcpListener, TcpStream},
+    sync::{Arc, Mutex, mpsc},
+    thread,
+    time::Duration,
+};
+
+use crate::{prelude::*, traffic::*, transports::Certificate};
+
+const SCHEMES: [&str; 4] = ["tcp", "fedpro", "tls", "fedpro+tls"];
+
+/// Passes connections on to an RTI, and cuts them.
+struct Relay {
+    address: SocketAddr,
+    /// The federate's side of each connection, as it is made.
+    connections: mpsc::Receiver<TcpStream>,
+    /// Where connections go. While it is `None`, they are closed at once.
+    target: Arc<Mutex<Option<SocketAddr>>>,
+}
+
+impl Relay {
+    /// Cuts each connection in mid-read once `budget` bytes have gone one way.
+    fn new(rti: &Rti, budget: usize) -> Outcome<Self> {
+        let listener = TcpListener::bind("127.0.0.1:0")?;
+        let (made, connections) = mpsc::channel();
+        let target = Arc::new(Mutex::new(Some(rti.listen())));
+        let relay = Self { address: listener.local_addr()?, connections, target: target.clone() };
+        thread::spawn(move || -> Option<()> {
+            loop {
+                let inside = listener.accept().ok()?.0;
+                let Some(rti) = *target.lock().unwrap() else { continue };
+                let outside = TcpStream::connect(rti).ok()?;
+                made.send(inside.try_clone().ok()?).ok()?;
+                for (from, to) in [(&inside, &outside), (&outside, &inside)] {
+                    let (from, to) = (from.try_clone().ok()?, to.try_clone().ok()?);
+                    thread::spawn(move || forward(from, to, budget));
+                }
+            }
+        });
+        Ok(relay)
+    }
+
+    fn cut(&self) -> Outcome {
+        Ok(self.connections.recv_timeout(PATIENCE)?.shutdown(Shutdown::Both)?)
+    }
+}
+
+fn forward(mut from: TcpStream, mut to: TcpStream, mut budget: usize) {
+    let mut chunk = [0; 16 << 10];
+    let _ = to.set_nodelay(true);
+    while let Ok(count @ 1..) = from.read(&mut chunk)
+        && to.write_all(&chunk[..count.min(budget)]).is_ok()
+        && count < budget
+    {
+        budget -= count;
+    }
+    // Either may be closed already.
+    let _ = [from, to].map(|socket| socket.shutdown(Shutdown::Both));
+}
+
+struct Site {
+    rti: Rti,
+    relay: Relay,
+    /// The way through the relay.
+    address: Address,
+}
+
+impl Site {
+    fn new(scheme: &str, grace: Duration, budget: usize) -> Outcome<Self> {
+        let certificate = Certificate::new()?;
+        let rti = Rti::start(Link::TCP, |config| {
+            (config.resume_grace, config.tls) = (grace, Some(certificate.tls.clone()))
+        });
+        let relay = Relay::new(&rti, budget)?;
+        Ok(Self { address: certificate.address(scheme, relay.address), rti, relay })
+    }
+
+    fn members(&self) -> Outcome<[Actor; 2]> {
+        let steady = self.rti.federation().exchanging(["Note"]).member("steady")?;
+        let mut shaky = self.rti.connect_at(&self.address, "shaky")?;
+        shaky.join_federation_execution("shaky", "actor", Federation::NAME)?;
+        shaky.publish_interaction("Note")?;
+        shaky.subscribe_interaction("Note")?;
+        Ok([steady, shaky])
+    }
+}
+
+#[test]
+fn nothing_is_lost_or_repeated_however_often_a_busy_connection_is_cut() -> Outcome {
+    const COUNT: u32 = 3000;
+    for scheme in SCHEMES {
+        let site = Site::new(scheme, PATIENCE, 100_003)?;
+        let (mut members, series) = (site.members()?, Series::new("Note", 700)?);
+        println!("over {scheme}");
+        thread::scope(|scope| {
+            for member in &mut members {
+                scope.spawn(|| {
+                    series.send(member, COUNT).unwrap();
+                    // A call that waits must get its own answer too.
+                    member.get_federate_handle("shaky").unwrap();
+                    hears_series(member, COUNT);
+                    member.hears_nothing();
+                });
+            }
+        });
+        assert!(site.relay.connections.try_iter().count() > 20, "{scheme}");
+    }
+    Ok(())
+}
+
+#[test]
+fn an_async_federate_resumes_too() -> Outcome {
+    for scheme in SCHEMES {
+        let site = Site::new(scheme, PATIENCE, 100_003)?;
+        let mut steady = site.rti.federation().exchanging(["Note"]).member("steady")?;
+        let series = Series::new("Note", 700)?;
+        block_on(async {
+            let mut shaky = Federate::connect(&site.address).await?;
+            shaky.join_federation_execution("shaky", "actor", Federation::NAME).await?;
+            shaky.subscribe_interaction_class(series.class).await?;
+            series.send(&mut steady, 500)?;
+            for expected in 0..500 {
+                assert_eq!(number(&shaky.next_callback().await?), expected);
+            }
+            Outcome::Ok(())
+        })?;
+        assert!(site.relay.connections.try_iter().count() > 3, "{scheme}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_federate_that_is_computing_is_reconnected_without_its_help() -> Outcome {
+    for scheme in ["tcp", "fedpro"] {
+        let site = Site::new(scheme, PATIENCE, usize::MAX)?;
+        let [mut steady, mut shaky] = site.members()?;
+        site.relay.cut()?;
+        steady.send("Note")?;
+        site.relay.connections.recv_timeout(PATIENCE)?;
+        shaky.hears([interaction("Note")]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_federate_that_stays_away_is_lost_and_learns_of_it() -> Outcome {
+    for scheme in ["tcp", "fedpro"] {
+        let site = Site::new(scheme, Duration::from_millis(300), usize::MAX)?;
+        let [mut steady, mut shaky] = site.members()?;
+        let vehicle = watched_vehicle(&mut shaky, &mut steady)?;
+        let rti = site.relay.target.lock().unwrap().take();
+        site.relay.cut()?;
+        steady.hears([removal(vehicle)]);
+        *site.relay.target.lock().unwrap() = rti;
+        shaky.hears([like!(ConnectionLost { reason } if reason.contains("resuming failed"))]);
+        shaky.send("Note").fails_with(NotConnected);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_federate_that_is_started_again_waits_for_its_name() -> Outcome {
+    let rti = Rti::start(Link::TCP, |config| config.resume_grace = Duration::from_millis(300));
+    let _steady = rti.federation().member("steady")?;
+    let mut peer = crate::fedpro::Peer::joined(&rti, "")?;
+    rti.federation().member("peer").fails_with(FederateNameAlreadyInUse);
+    peer.socket.shutdown(Shutdown::Write)?;
+    assert_eq!(peer.next()?, None);
+    rti.federation().member("peer")?;
+    Ok(())
+}
+
+#[test]
+fn federates_are_told_when_the_rti_stops() -> Outcome {
+    for scheme in ["tcp", "fedpro"] {
+        let rti = EmbeddedRti::start()?;
+        let address = format!("{scheme}://{}", rti.listen("127.0.0.1:0")?);
+        let mut federate = blocking::Federate::connect(address)?;
+        drop(rti);
+        assert_eq!(
+            federate.next_callback()?,
+            ConnectionLost { reason: "the RTI has stopped".into() }
+        );
+    }
+    Ok(())
+}
+
+#[apply(scenario)]
+fn traffic_that_both_sides_acknowledge_on_the_way_arrives(rti: &Rti) {
+    let [mut a, mut b] = rti.federation().exchanging(["Note"]).join(["a", "b"])?;
+    Series::new("Note", 100_000)?.send(&mut a, 6)?;
+    hears_series(&mut b, 6);
+    b.hears_nothing();
+}
