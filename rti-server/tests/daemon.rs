@@ -139,6 +139,10 @@ fn what_keeps_it_from_starting_is_named() {
         ("--listen 127.0.0.1:0 --admin 0.0.0.0:0".into(), 1, "only on loopback".into()),
         (format!("{FREE_PORTS} --config absent.toml"), 1, "absent.toml".into()),
         (format!("{FREE_PORTS} --data-dir etc/rti.toml"), 1, "is a file".into()),
+        (format!("{FREE_PORTS} --fom-dir absent"), 1, "is not a folder".into()),
+        (format!("{FREE_PORTS} --require-tls"), 1, "need --tls-cert".into()),
+        (format!("{FREE_PORTS} --tls-cert absent.pem"), 1, "absent.pem".into()),
+        (format!("{FREE_PORTS} --tls-cert etc/rti.toml"), 1, "private key in PEM".into()),
         ("--listen 15164".into(), 2, "HOST:PORT".into()),
         (format!("{FREE_PORTS} --port 1"), 2, "--port".into()),
     ] {
