@@ -30,6 +30,9 @@ use crate::{Directory, stream::Stream};
 /// How many bytes of unanswered calls a federate may have under way.
 pub const WINDOW: usize = 1 << 20;
 
+/// With this much output, a federate's calls for still more wait until it reads.
+pub const OVERFULL: usize = 64 << 20;
+
 type Errand = Pin<Box<dyn Future<Output = Result<Option<Callback>>> + Send>>;
 
 pub struct Connection {
@@ -41,6 +44,8 @@ pub struct Connection {
     directory: Directory,
     /// A call that the directory is working on. Later calls wait for it, to stay in order.
     errand: Option<(Mode, Errand)>,
+    /// An answer that was given here, and not by a federation, has left the output overfull.
+    is_held: bool,
 }
 
 enum Protocol {
@@ -95,7 +100,7 @@ impl Connection {
 
     fn new(stream: Stream, peer: String, directory: Directory, protocol: Protocol) -> Self {
         let line = Line::new(stream, directory.config().resume_grace);
-        Self { peer, line, protocol, registration: None, directory, errand: None }
+        Self { peer, line, protocol, registration: None, directory, errand: None, is_held: false }
     }
 
     /// Opens the session.
@@ -149,6 +154,10 @@ impl Connection {
             if self.errand.is_some() {
                 ready!(self.poll_errand(cx));
             }
+            if self.is_held {
+                return Poll::Pending;
+            }
+            let unwritten = self.unwritten();
             let step = match &mut self.protocol {
                 Protocol::Native(session) => session.next(&mut self.line)?,
                 Protocol::Federate(session) => session.next(&mut self.line)?,
@@ -161,7 +170,7 @@ impl Connection {
                     self.refund(cost);
                 }
                 Step::Request(request) => return Poll::Ready(Ok(request)),
-                Step::Handled => {}
+                Step::Handled => self.is_held = self.unwritten() > unwritten.max(OVERFULL),
                 Step::Starved => ready!(self.line.poll_read(cx)).map_err(End::Failed)?,
             }
         }
@@ -175,6 +184,7 @@ impl Connection {
             if let Ok(Some(report)) = outcome {
                 self.call_back(&report, None);
             }
+            self.is_held = self.unwritten() > OVERFULL;
         }
         Poll::Ready(())
     }
@@ -186,6 +196,10 @@ impl Connection {
             cx.waker().wake_by_ref();
         }
         let written = self.line.poll_write(cx);
+        if self.is_held && self.unwritten() <= OVERFULL {
+            self.is_held = false;
+            cx.waker().wake_by_ref();
+        }
         let output = &mut self.line.output;
         match &mut self.protocol {
             Protocol::Native(_) => output.forget(output.horizon()),

@@ -11,13 +11,10 @@ use std::{
 
 use rti_protocol::{Call, FederateHandle, wire::Mode};
 
-use crate::connection::{Connection, End, Request, WINDOW};
+use crate::connection::{Connection, End, OVERFULL, Request, WINDOW};
 
 /// A member is congested from when this much output is left after a write, until half has gone.
 const CONGESTED: usize = 1 << 20;
-
-/// With this much output, a member's calls for still more wait until it reads.
-const OVERFULL: usize = 64 << 20;
 
 /// A seat may be reused, which at worst makes its next holder look for work once too often.
 pub type SeatId = usize;

@@ -3,6 +3,7 @@
 mod catalogue;
 mod evolved;
 mod modules;
+mod noise;
 mod peer;
 mod session;
 mod vectors;

@@ -224,3 +224,25 @@ fn a_large_message_reaches_members_of_every_kind() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn a_member_that_does_not_read_cannot_pile_up_answers() -> Outcome {
+    const ENOUGH: usize = 150;
+    let rti = patient_rti();
+    let (_native, mut peer, _) = talking(&rti, "")?;
+    // The report repeats the name, and the federation has no part in it.
+    let call = ExecutionCall::ListFederationExecutionMembers { federation: "n".repeat(1 << 20) };
+    peer.socket.set_write_timeout(Some(std::time::Duration::from_secs(1)))?;
+    let mut send = |_: &usize| {
+        let frame = peer.call_frame(call.clone());
+        peer.socket.write_all(&frame).is_ok()
+    };
+    let sent = (0..ENOUGH).take_while(&mut send).count();
+    assert!(sent < ENOUGH);
+    // The RTI goes on as the member reads.
+    for _ in 0..sent {
+        peer.response()??;
+        peer.raw_callback()?;
+    }
+    Ok(())
+}
