@@ -69,7 +69,7 @@ impl Framing {
     }
 
     /// What asks for `session` to go on, and the position in the RTI's bytes that it goes on from.
-    pub fn claim(&self, session: SessionId, out: &Output) -> (Vec<u8>, Option<u64>) {
+    pub fn claim(&self, session: SessionId) -> (Vec<u8>, Option<u64>) {
         match (self, session) {
             (&Self::Native { received, .. }, SessionId::Native(session)) => {
                 (Resume { session, received }.encode(), Some(received))
@@ -77,7 +77,7 @@ impl Framing {
             (Self::Federate(numbering), SessionId::Federate(session)) => {
                 let received = numbering.received;
                 let header = Header { number: Number::NONE, session, received, kind: Kind::Resume };
-                (header.with([received.0, numbering.oldest(out).0]).into(), None)
+                (header.with([received.0, numbering.oldest().0]).into(), None)
             }
             _ => unreachable!("a client and its link speak the same protocol"),
         }

@@ -27,7 +27,10 @@ impl Tls {
     ) -> io::Result<Self> {
         let mut roots = RootCertStore::empty();
         roots.add_parsable_certificates(match trusted {
-            Some(pem) => CertificateDer::pem_slice_iter(pem).flatten().collect(),
+            Some(pem) => {
+                let pem = pem.strip_prefix("\u{feff}".as_bytes()).unwrap_or(pem);
+                CertificateDer::pem_slice_iter(pem).flatten().collect()
+            }
             None => rustls_native_certs::load_native_certs().certs,
         });
         if roots.is_empty() {
@@ -42,8 +45,7 @@ impl Tls {
         let mut tls = ClientConnection::new(config.into(), name).map_err(io::Error::other)?;
         socket.set_read_timeout(Some(timeout))?;
         while tls.is_handshaking() {
-            tls.complete_io(&mut socket)
-                .map_err(|error| io::Error::other(format!("the TLS handshake failed: {error}")))?;
+            tls.complete_io(&mut socket).map_err(handshake_failed)?;
         }
         Ok(Self(Box::new(tls.into())))
     }
@@ -75,7 +77,11 @@ impl Tls {
         let (mut tls, start) = (self.0.lock(), into.len());
         while into.len() - start < room {
             match tls.read_tls(&mut socket) {
-                Ok(1..) => _ = tls.process_new_packets().map_err(io::Error::other)?,
+                Ok(1..) => {
+                    // What a failed read has brought is not counted, so a resume brings it again.
+                    let processed = tls.process_new_packets().inspect_err(|_| into.truncate(start));
+                    processed.map_err(io::Error::other)?;
+                }
                 end if into.len() == start => return end,
                 _ => break,
             }
@@ -88,4 +94,13 @@ impl Tls {
         }
         Some(into.len() - start).filter(|&count| count > 0).ok_or(WouldBlock.into())
     }
+}
+
+fn handshake_failed(error: io::Error) -> io::Error {
+    // `openssl req -x509` makes such certificates by default, and rustls has no variant for them.
+    let remedy = match error.to_string().contains("CaUsedAsEndEntity") {
+        true => "; the RTI's certificate is an authority's, and needs basicConstraints=CA:FALSE",
+        false => "",
+    };
+    io::Error::other(format!("the TLS handshake failed: {error}{remedy}"))
 }

@@ -110,14 +110,18 @@ impl Numbering {
         out.forget(self.marks[0].position);
     }
 
-    /// The oldest HLA message that can be sent again.
-    pub fn oldest(&self, out: &Output) -> Number {
-        let kept = out.kept().collect::<Vec<_>>().concat();
-        let oldest = Frame::all(&kept).find(|frame| frame.header.kind.is_hla());
-        oldest.map_or(Number::NONE, |frame| frame.header.number)
+    /// The number from which on every HLA message can be sent again. That of the oldest one held
+    /// would not do: the other side cannot tell that the frames before it were lost heartbeats.
+    pub fn oldest(&self) -> Number {
+        match self.forgotten() {
+            _ if self.newest_hla.is_none() => Number::NONE,
+            // Number 0 opens the session.
+            none if none.is_none() => Number(1),
+            forgotten => forgotten.next(),
+        }
     }
 
-    /// The newest HLA message that cannot.
+    /// The newest HLA message that cannot be sent again.
     pub fn forgotten(&self) -> Number {
         self.marks[0].after
     }

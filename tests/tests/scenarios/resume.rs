@@ -5,7 +5,7 @@ use std::{
     net::{Shutdown, SocketAddr, TcpListener, TcpStream},
     sync::{Arc, Mutex, mpsc},
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use crate::{prelude::*, traffic::*, transports::Certificate};
@@ -22,8 +22,8 @@ struct Relay {
 }
 
 impl Relay {
-    /// Cuts each connection in mid-read once `budget` bytes have gone one way.
-    fn new(rti: &Rti, budget: usize) -> Outcome<Self> {
+    /// Cuts each connection in mid-read once `budget` bytes have gone one way, behind `noise`.
+    fn new(rti: &Rti, budget: usize, noise: &'static [u8]) -> Outcome<Self> {
         let listener = TcpListener::bind("127.0.0.1:0")?;
         let (made, connections) = mpsc::channel();
         let target = Arc::new(Mutex::new(Some(rti.listen())));
@@ -36,7 +36,7 @@ impl Relay {
                 made.send(inside.try_clone().ok()?).ok()?;
                 for (from, to) in [(&inside, &outside), (&outside, &inside)] {
                     let (from, to) = (from.try_clone().ok()?, to.try_clone().ok()?);
-                    thread::spawn(move || forward(from, to, budget));
+                    thread::spawn(move || forward(from, to, budget, noise));
                 }
             }
         });
@@ -48,11 +48,12 @@ impl Relay {
     }
 }
 
-fn forward(mut from: TcpStream, mut to: TcpStream, mut budget: usize) {
+fn forward(mut from: TcpStream, mut to: TcpStream, mut budget: usize, noise: &[u8]) {
     let mut chunk = [0; 16 << 10];
     let _ = to.set_nodelay(true);
     while let Ok(count @ 1..) = from.read(&mut chunk)
-        && to.write_all(&chunk[..count.min(budget)]).is_ok()
+        && let noise = if count < budget { &[] } else { noise }
+        && to.write_all(&[&chunk[..count.min(budget)], noise].concat()).is_ok()
         && count < budget
     {
         budget -= count;
@@ -74,7 +75,9 @@ impl Site {
         let rti = Rti::start(Link::TCP, |config| {
             (config.resume_grace, config.tls) = (grace, Some(certificate.tls.clone()))
         });
-        let relay = Relay::new(&rti, budget)?;
+        // Only TLS can tell that bytes were garbled on the way.
+        let noise: &[u8] = if scheme.ends_with("tls") { &[0; 20 << 10] } else { &[] };
+        let relay = Relay::new(&rti, budget, noise)?;
         Ok(Self { address: certificate.address(scheme, relay.address), rti, relay })
     }
 
@@ -146,6 +149,41 @@ fn a_federate_that_is_computing_is_reconnected_without_its_help() -> Outcome {
 }
 
 #[test]
+fn a_federate_that_ends_just_after_a_cut_loses_nothing_and_is_not_waited_for() -> Outcome {
+    for (scheme, count) in SCHEMES.into_iter().flat_map(|it| [0, 1, 50].map(|count| (it, count))) {
+        println!("{count} over {scheme}");
+        let site = Site::new(scheme, 2 * PATIENCE, usize::MAX)?;
+        let [mut steady, mut shaky] = site.members()?;
+        let (vehicle, series) =
+            (watched_vehicle(&mut shaky, &mut steady)?, Series::new("Note", 1)?);
+        // After this one, sends do not wait in either protocol.
+        series.send(&mut shaky, 1)?;
+        hears_series(&mut steady, 1);
+        site.relay.cut()?;
+        series.send(&mut shaky, count)?;
+        shaky.abort();
+        hears_series(&mut steady, count);
+        steady.hears([removal(vehicle)]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_flush_that_a_cut_swallows_does_not_spoil_the_next_resume() -> Outcome {
+    for scheme in ["tcp", "fedpro"] {
+        let site = Site::new(scheme, PATIENCE, usize::MAX)?;
+        let [mut steady, mut shaky] = site.members()?;
+        let series = Series::new("Note", 1)?;
+        site.relay.cut()?;
+        shaky.flush()?;
+        site.relay.cut()?;
+        series.send(&mut shaky, 1)?;
+        hears_series(&mut steady, 1);
+    }
+    Ok(())
+}
+
+#[test]
 fn a_federate_that_stays_away_is_lost_and_learns_of_it() -> Outcome {
     for scheme in ["tcp", "fedpro"] {
         let site = Site::new(scheme, Duration::from_millis(300), usize::MAX)?;
@@ -184,6 +222,10 @@ fn federates_are_told_when_the_rti_stops() -> Outcome {
             federate.next_callback()?,
             ConnectionLost { reason: "the RTI has stopped".into() }
         );
+        // A program that exits now goes the same way, and has nothing to wait for.
+        let began = Instant::now();
+        federate.abort();
+        assert!(began.elapsed() < Duration::from_secs(4));
     }
     Ok(())
 }

@@ -90,6 +90,27 @@ fn a_connection_that_would_not_be_safe_is_refused_with_its_cause() -> Outcome {
     Ok(())
 }
 
+#[test]
+fn a_certificate_that_windows_has_saved_is_trusted() -> Outcome {
+    let certificate = Certificate::new()?;
+    let rti = certificate.rti(true);
+    let pem = format!("\u{feff}{}", certificate.pem.replace('\n', "\r\n"));
+    rti.connect_at(Address::from(format!("tls://{}", rti.listen())).trusting(pem), "a")?;
+    Ok(())
+}
+
+#[test]
+fn an_authoritys_own_certificate_is_refused_with_the_remedy() -> Outcome {
+    let mut params = rcgen::CertificateParams::new(["127.0.0.1".to_owned()])?;
+    params.is_ca = rcgen::IsCa::Ca(rcgen::BasicConstraints::Unconstrained);
+    let key = rcgen::KeyPair::generate()?;
+    let pem = params.self_signed(&key)?.pem();
+    let certificate = Certificate { tls: Tls::from_pem(&pem, &key.serialize_pem())?, pem };
+    let rti = certificate.rti(true);
+    refused(certificate.address("tls", rti.listen()), "CA:FALSE");
+    Ok(())
+}
+
 /// The bytes of a WebSocket's binary messages.
 struct Messages(WebSocket<TcpStream>, VecDeque<u8>);
 

@@ -71,12 +71,23 @@ pub struct Outlet {
     state: Mutex<State>,
 }
 
+/// How far the federate has come in ending its session. Until the RTI has heard of that, a cut is
+/// still resumed, because it may have swallowed the last messages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Ending {
+    No,
+    Terminated,
+    /// The present connection takes no more.
+    Shut,
+}
+
 #[derive(Debug)]
 struct State {
     leg: Leg,
     health: Health,
-    /// Present while the session is worth resuming.
+    /// Present once the RTI has opened the session.
     ticket: Option<Ticket>,
+    ending: Ending,
     framing: Framing,
     output: Output,
     /// The length at which the buffer is written without further ado.
@@ -103,6 +114,7 @@ impl Outlet {
             leg: Leg { transport, from: None, first: BytesMut::new() },
             health: Health::Up,
             ticket: None,
+            ending: Ending::No,
             output,
             full: BATCH,
             waiting: None,
@@ -196,6 +208,7 @@ impl Outlet {
     fn write(self: &Arc<Self>, state: &mut State) {
         state.is_stuck = false;
         match state.health {
+            Health::Up if state.ending == Ending::Shut => {}
             Health::Up => match state.write() {
                 Ok(()) => {}
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => state.is_stuck = true,
@@ -242,7 +255,7 @@ impl Outlet {
     /// The flusher's regular look at a link, which its program may have left alone for long.
     pub(super) fn tend(self: &Arc<Self>) {
         let state = &mut *self.state.lock();
-        if state.ticket.is_none() || !matches!(state.health, Health::Up) {
+        if !state.is_open() || !matches!(state.health, Health::Up) {
             return;
         }
         if state.leg.transport.is_hung_up() {
@@ -266,8 +279,10 @@ impl Outlet {
         while progress.elapsed() < FAREWELL {
             let mut state = self.state.lock();
             self.write(&mut state);
+            let may_repeat =
+                state.ending != Ending::No && matches!(state.health, Health::Resuming(_));
             match state.output.len() {
-                0 if !state.is_stuck => return true,
+                0 if !state.is_stuck && !may_repeat => return true,
                 left if left < least => (least, progress) = (left, Instant::now()),
                 _ => {}
             }
@@ -280,18 +295,20 @@ impl Outlet {
     /// Tells the RTI that the session is over, so that it does not wait for a resume.
     pub fn terminate(self: &Arc<Self>) {
         let state = &mut *self.state.lock();
-        if state.ticket.take().is_some() {
-            state.framing.terminate(&mut state.output);
+        if state.is_open() {
+            // Later, a closed connection looks like the RTI's answer.
+            if state.leg.transport.is_hung_up() {
+                self.dropped(state, CLOSED.into());
+            }
+            state.terminate();
             self.write(state);
         }
     }
 
-    /// Gets everything out, and then terminates.
+    /// Terminates, and gets everything out.
     pub fn finish(self: &Arc<Self>) {
-        if self.drain() {
-            self.terminate();
-            self.drain();
-        }
+        self.terminate();
+        self.drain();
     }
 
     /// Gives up the session without a word, because the RTI has.
@@ -303,19 +320,42 @@ impl Outlet {
     ///
     /// Closing a socket with unread input resets it, and a reset discards unsent output. So this
     /// reads until the RTI has closed its side.
-    pub fn close(&self, deadline: Instant) {
-        let transport = self.state.lock().leg.transport.clone();
+    pub fn close(self: &Arc<Self>, deadline: Instant) {
+        while self.close_leg(deadline) && Instant::now() < deadline && self.drain() {}
+    }
+
+    /// True if the connection was cut, and the session goes on over another.
+    fn close_leg(self: &Arc<Self>, deadline: Instant) -> bool {
+        let transport = {
+            let state = &mut *self.state.lock();
+            state.ending = Ending::Shut;
+            state.leg.transport.clone()
+        };
         transport.shut(Shutdown::Write);
-        let mut unread = BytesMut::new();
-        while Instant::now() < deadline
-            && let Ok(Some(1..)) = transport.read_until(&mut unread, BATCH, Some(deadline))
-        {
+        let (mut unread, mut read) = (BytesMut::new(), Ok(Some(1)));
+        while Instant::now() < deadline && matches!(read, Ok(Some(1..))) {
             unread.clear();
+            read = transport.read_until(&mut unread, BATCH, Some(deadline));
         }
+        let state = &mut *self.state.lock();
+        let is_replaced = !Arc::ptr_eq(&state.leg.transport, &transport);
+        if let (Err(error), false) = (read, is_replaced) {
+            self.dropped(state, failed(&error));
+        }
+        is_replaced || matches!(state.health, Health::Resuming(_))
     }
 }
 
 impl State {
+    fn is_open(&self) -> bool {
+        self.ticket.is_some() && self.ending == Ending::No
+    }
+
+    fn terminate(&mut self) {
+        self.ending = Ending::Terminated;
+        self.framing.terminate(&mut self.output);
+    }
+
     fn write(&mut self) -> io::Result<()> {
         loop {
             let Some(piece) = self.output.unwritten().next() else {

@@ -15,7 +15,7 @@ use std::{
 use bytes::BytesMut;
 use rti_protocol::session::{Output, Refusal};
 
-use super::{Outlet, State};
+use super::{Ending, Outlet, State};
 use crate::{
     client::Ticket,
     link::{HANDSHAKE, framing::read_answer, transport::Transport},
@@ -85,10 +85,7 @@ impl Outlet {
         timeout: Duration,
     ) -> io::Result<Result<(), Refusal>> {
         let transport = self.address.dial(timeout)?;
-        let (claim, from) = {
-            let state = self.state.lock();
-            state.framing.claim(ticket.session, &state.output)
-        };
+        let (claim, from) = self.state.lock().framing.claim(ticket.session);
         transport.open_with(&claim)?;
         let mut first = BytesMut::new();
         let answer = read_answer(ticket.session, &transport, &mut first, Instant::now() + timeout)?;
@@ -96,6 +93,10 @@ impl Outlet {
         Ok(answer.and_then(|it| state.framing.rewind(it, &mut state.output)).map(|()| {
             state.leg = Leg { transport: transport.into(), from, first };
             state.set_health(Health::Up);
+            if state.ending != Ending::No {
+                // The Federate Protocol does not send it again, and a second one is never read.
+                state.terminate();
+            }
             self.write(state);
         }))
     }
@@ -111,6 +112,13 @@ fn keep_trying(outlet: &Weak<Outlet>, ticket: Ticket, cause: &str) {
             Ok(Ok(())) => return,
             Ok(Err(refusal)) => refusal.to_string(),
             Err(error) if began.elapsed() >= ticket.grace => error.to_string(),
+            // A program that is ending does not wait for an RTI that has stopped.
+            Err(error)
+                if error.kind() == io::ErrorKind::ConnectionRefused
+                    && outlet.state.lock().ending != Ending::No =>
+            {
+                error.to_string()
+            }
             Err(_) => {
                 drop(outlet);
                 thread::sleep(pause);
