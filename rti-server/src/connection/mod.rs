@@ -176,6 +176,15 @@ impl Connection {
         }
     }
 
+    /// Takes in what the SDK may have under way behind a call that must wait. Left in the kernels'
+    /// buffers, that would be lost if its sender exits meanwhile.
+    #[cold]
+    pub fn read_ahead(&mut self, cx: &mut Context<'_>) {
+        while self.line.input.bytes.len() < 2 * WINDOW
+            && matches!(self.line.poll_read(cx), Poll::Ready(Ok(())))
+        {}
+    }
+
     fn poll_errand(&mut self, cx: &mut Context<'_>) -> Poll<()> {
         if let Some((mode, errand)) = &mut self.errand {
             let (mode, outcome) = (*mode, ready!(errand.as_mut().poll(cx)));

@@ -2,7 +2,7 @@
 //!
 //! A reader that falls behind must slow those who send to it, and nobody else. So when a call adds
 //! to a congested member's output, its credit is withheld from the caller until that has drained.
-//! The Federate Protocol has no credit, so there the caller's further calls are left unread.
+//! The Federate Protocol has no credit, so there the caller's further calls wait.
 
 use std::{
     collections::BTreeSet,
@@ -58,6 +58,7 @@ impl Seat {
         };
         if !self.admits(&request) {
             self.parked = Some(request);
+            self.connection.read_ahead(&mut Context::from_waker(&self.waker));
             return Poll::Pending;
         }
         Poll::Ready(Ok(request))

@@ -237,3 +237,29 @@ fn traffic_that_both_sides_acknowledge_on_the_way_arrives(rti: &Rti) {
     hears_series(&mut b, 6);
     b.hears_nothing();
 }
+
+#[test]
+fn a_sender_that_ends_while_a_slow_reader_holds_it_up_loses_nothing() -> Outcome {
+    for link in [Link::TCP, Link::FEDPRO] {
+        let rti = Rti::start(link, |_| {});
+        let mut slow = rti.federation().exchanging(["Note"]).member("slow")?;
+        let series = Series::new("Note", 2000)?;
+        let sent = block_on(async {
+            let (mut sender, mut sent) = (async_member(&rti, "sender").await?, 0);
+            let (held_up, mut keeps_pace) = (Duration::from_millis(500), true);
+            while let Ok(outcome) =
+                tokio::time::timeout(held_up, series.send_one(&mut sender, sent)).await
+            {
+                sent += outcome.map(|()| 1)?;
+                // At this pace the kernel does not enlarge the RTI's buffer to hold all the rest.
+                if keeps_pace {
+                    keeps_pace = tokio::time::timeout(held_up, sender.flush()).await.is_ok();
+                }
+            }
+            sender.abort();
+            Outcome::Ok(sent)
+        })?;
+        hears_series(&mut slow, sent);
+    }
+    Ok(())
+}
