@@ -10,9 +10,10 @@ use federate_sdk::{
 
 use crate::{
     api::{Connection, call},
-    measurement::{Measurement, now},
+    measurement::{Measurement, time_passes},
     options::{Options, Role},
     payload::{Message, Payload},
+    relay,
     tether::{Note, Tether},
 };
 
@@ -25,6 +26,11 @@ pub fn run(options: &Options, role: &Role) -> Result<()> {
     let fail = |error: anyhow::Error| tether.report(&Note::Failed(format!("{error:#}")));
     // Blocking calls never yield, so for them the runtime does nothing.
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        if let Some(address) = options.rti.strip_prefix("relay://") {
+            return relay::client::take_part(address, options, role.index, &tether)
+                .await
+                .or_else(fail);
+        }
         match Federate::connect(options, role, &tether).await {
             Ok(mut federate) => federate.take_part().await.or_else(fail),
             Err(error) => fail(error),
@@ -106,19 +112,12 @@ impl<'a> Federate<'a> {
         Ok(())
     }
 
-    /// Runs `pass` with a tenth of the count to warm up, and then times it with the whole count.
-    /// It returns this federate's share of the work.
+    /// Does [`time_passes`], and lends the federate to each pass.
     pub async fn time(
         &mut self,
         mut pass: impl AsyncFnMut(&mut Self, u64) -> Result<u64>,
     ) -> Result<Measurement> {
-        let count = self.options.count();
-        self.tether.barrier()?;
-        pass(self, (count / 10).max(1)).await?;
-        self.tether.barrier()?;
-        let start = now();
-        let work = pass(self, count).await?;
-        Ok(Measurement::since(start, work))
+        time_passes(self.options, self.tether, async |count| pass(self, count).await).await
     }
 
     /// Has the federates take `step` one at a time, by number.

@@ -2,7 +2,7 @@
 //!
 //! The process that the user starts is the [`supervisor`]. It starts this program again for each
 //! [`federate`], which does its part of one of the [`workloads`] and answers through a [`tether`].
-//! The result is a [`report`].
+//! The result is a [`report`]. The [`suites`] make many such runs, some of them on the bare [`relay`].
 //!
 //! The exit status is 0 for a run that passed, 1 for one that failed, and 2 for wrong usage.
 
@@ -10,34 +10,42 @@ mod api;
 mod federate;
 mod measurement;
 mod options;
+mod output;
 mod payload;
+mod relay;
 mod report;
+mod suites;
 mod supervisor;
 mod tether;
 mod workloads;
 
-use std::{
-    io::{self, Write},
-    process::ExitCode,
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use crate::{
+    options::{Command, Options, Request},
+    report::Report,
+    supervisor::Supervisor,
 };
 
-use anyhow::{Context, Result};
-
-use crate::{options::Options, report::Report, supervisor::Supervisor};
-
 fn main() -> ExitCode {
-    let options = Options::from_command_line();
-    let status = match &options.role {
-        Some(role) => federate::run(&options, role).map(|()| ExitCode::SUCCESS),
-        None => benchmark(&options),
+    let passed = match Request::from_command_line() {
+        Request::Workload(options) => match &options.role {
+            Some(role) => federate::run(&options, role).map(|()| true),
+            None => benchmark(&options),
+        },
+        Request::Command(Command::Compare(compare)) => compare.run(),
+        Request::Command(Command::Launch(launch)) => launch.run(),
+        Request::Command(Command::Relay) => relay::server::run(),
     };
-    status.unwrap_or_else(|error| {
-        complain(&error);
-        ExitCode::FAILURE
-    })
+    match passed.inspect_err(|error| output::remark(&format!("{error:#}"))) {
+        Ok(true) => ExitCode::SUCCESS,
+        _ => ExitCode::FAILURE,
+    }
 }
 
-fn benchmark(options: &Options) -> Result<ExitCode> {
+fn benchmark(options: &Options) -> Result<bool> {
     let mut supervisor = Supervisor::default();
     let measurements = supervisor.measure(options);
     // Made first, so that the server's peak size does not include the clearing up.
@@ -45,15 +53,9 @@ fn benchmark(options: &Options) -> Result<ExitCode> {
     if measurements.is_ok()
         && let Err(error) = supervisor.dismiss()
     {
-        complain(&error.context("after the measurement"));
+        output::remark(&format!("after the measurement: {error:#}"));
     }
     drop(supervisor);
-    writeln!(io::stdout(), "{}", serde_json::to_string(&report)?)
-        .context("cannot write to standard output")?;
-    Ok(if measurements.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-fn complain(error: &anyhow::Error) {
-    // If standard error is closed too, the exit status is all there is.
-    let _ = writeln!(io::stderr(), "rti-bench: {}", report::printable(&format!("{error:#}")));
+    output::print(&serde_json::to_string(&report)?)?;
+    Ok(measurements.is_ok())
 }

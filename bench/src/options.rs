@@ -1,8 +1,45 @@
 //! The command line.
 
-use clap::{CommandFactory, Parser, error::ErrorKind, value_parser};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind, value_parser};
 
-use crate::{api::Api, payload, workloads::Workload};
+use crate::{
+    api::Api,
+    payload,
+    suites::{Compare, launch::Launch},
+    workloads::Workload,
+};
+
+pub enum Request {
+    Workload(Options),
+    Command(Command),
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run the workloads on Partita and on OpenRTI in turn, and print the ratios
+    Compare(Compare),
+    #[command(hide = true)]
+    Launch(Launch),
+    #[command(hide = true)]
+    Relay,
+}
+
+impl Request {
+    /// Exits with status 2 if the command line is wrong.
+    pub fn from_command_line() -> Self {
+        let matches = Command::augment_subcommands(Options::command())
+            .subcommand_negates_reqs(true)
+            .args_conflicts_with_subcommands(true)
+            .get_matches();
+        let request = match matches.subcommand() {
+            Some(_) => Command::from_arg_matches(&matches).map(Self::Command),
+            None => {
+                Options::from_arg_matches(&matches).and_then(Options::checked).map(Self::Workload)
+            }
+        };
+        request.unwrap_or_else(|error| error.exit())
+    }
+}
 
 /// Time a workload against a running RTI, check what it delivers, and print one line of JSON.
 #[derive(Parser)]
@@ -63,19 +100,17 @@ impl Role {
 }
 
 impl Options {
-    /// Exits with status 2 if the command line is wrong.
-    pub fn from_command_line() -> Self {
-        let options = Self::parse();
-        let allowed = options.workload.scale().allowed_federates;
-        if !allowed.contains(&options.federates()) {
+    fn checked(self) -> Result<Self, clap::Error> {
+        let allowed = self.workload.scale().allowed_federates;
+        if !allowed.contains(&self.federates()) {
             let complaint = match allowed.into_inner() {
                 (least, most) if least == most => format!("must be {least}"),
                 (least, most) => format!("must be from {least} to {most}"),
             };
             let complaint = format!("--federates {complaint} for this workload");
-            Self::command().error(ErrorKind::ValueValidation, complaint).exit();
+            return Err(Self::command().error(ErrorKind::ValueValidation, complaint));
         }
-        options
+        Ok(self)
     }
 
     pub fn federates(&self) -> usize {

@@ -5,7 +5,7 @@ use std::{fs, time::Duration};
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::{measurement::Measurement, options::Options, workloads::Workload};
+use crate::{measurement::Measurement, options::Options, output::printable, workloads::Workload};
 
 #[derive(Serialize)]
 pub struct Report {
@@ -72,15 +72,15 @@ impl Figures {
         let start = starters.iter().map(|it| it.start).fold(Duration::MAX, Duration::min);
         let end = finishers.iter().map(|it| it.end).fold(start, Duration::max);
         let work = finishers.iter().map(|it| it.work).sum();
-        let seconds = |time: Duration| rounded(time.as_secs_f64(), 4);
+        let seconds = |time: Duration| rounded(time.as_secs_f64(), 6);
         let microseconds = |time: Duration| rounded(time.as_secs_f64() * 1e6, 1);
         Self {
             work,
             seconds: seconds(end - start),
             per_second: rounded(work as f64 / (end - start).as_secs_f64(), 1),
             discover_seconds: latecomer.map(|it| seconds(it.end - it.start)),
-            p50_us: all[0].round_trips.map(|trips| microseconds(trips.p50)),
-            p99_us: all[0].round_trips.map(|trips| microseconds(trips.p99)),
+            p50_us: all[0].latencies.map(|it| microseconds(it.p50)),
+            p99_us: all[0].latencies.map(|it| microseconds(it.p99)),
         }
     }
 }
@@ -96,11 +96,6 @@ fn peak_rss_kib(pid: u32) -> Option<i64> {
     size.split_whitespace().next()?.parse().ok()
 }
 
-/// `text` with spaces for its control characters. JSON escapes only some of them.
-pub fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -111,7 +106,7 @@ mod tests {
             start: Duration::from_secs(start),
             end: Duration::from_secs(end),
             work,
-            round_trips: None,
+            latencies: None,
         });
         let figures = |workload| {
             let it = Figures::new(workload, &all);

@@ -27,12 +27,7 @@ pub async fn run(federate: &mut Federate<'_>) -> Result<Measurement> {
             let values = [(entity.data, federate.payload.numbered(step.number))];
             call!(federate.rti, update_attribute_values_with_time(object, values, "", time))?;
             call!(federate.rti, time_advance_request(time))?;
-            loop {
-                match federate.hear().await? {
-                    Heard::Message(update) => step.reflect(update)?,
-                    Heard::Grant(time) => break step.finish(time)?,
-                }
-            }
+            while !step.accept(federate.hear().await?)? {}
         }
         // The steps are the federation's, so only one federate counts them.
         Ok(if federate.index == 0 { count } else { 0 })
@@ -41,18 +36,26 @@ pub async fn run(federate: &mut Federate<'_>) -> Result<Measurement> {
 }
 
 /// Checks that a step brings one update from each other federate, and then its grant.
-struct Step {
-    number: u64,
+pub struct Step {
+    pub number: u64,
     reflected: Vec<bool>,
 }
 
 impl Step {
-    fn first(federates: usize) -> Self {
+    pub fn first(federates: usize) -> Self {
         Self { number: 1, reflected: vec![false; federates] }
     }
 
-    fn time(&self) -> f64 {
+    pub fn time(&self) -> f64 {
         self.number as f64
+    }
+
+    /// Returns whether that was the step's grant.
+    pub fn accept(&mut self, heard: Heard) -> Result<bool> {
+        match heard {
+            Heard::Message(update) => self.reflect(update).map(|()| false),
+            Heard::Grant(time) => self.finish(time).map(|()| true),
+        }
     }
 
     fn reflect(&mut self, update: Message) -> Result<()> {

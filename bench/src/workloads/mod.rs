@@ -12,6 +12,7 @@ use std::ops::RangeInclusive;
 
 use anyhow::Result;
 
+pub use self::{lockstep::Step, sequence::Sequence};
 use crate::{federate::Federate, measurement::Measurement};
 
 #[derive(Clone, Copy, clap::ValueEnum, serde::Serialize)]

@@ -37,5 +37,5 @@ pub async fn run(federate: &mut Federate<'_>) -> Result<Measurement> {
         Ok(round_trips.len() as u64)
     };
     let measurement = federate.time(pass).await?;
-    Ok(Measurement { round_trips: Percentiles::of(round_trips), ..measurement })
+    Ok(Measurement { latencies: Percentiles::of(round_trips), ..measurement })
 }

@@ -1,0 +1,67 @@
+//! A daemon that serves one run, on loopback.
+
+use std::{
+    io::{self, BufRead, BufReader},
+    net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream},
+    process::{Child, Command, Stdio},
+    sync::mpsc,
+    thread,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, bail, ensure};
+
+const TIME_TO_START: Duration = Duration::from_secs(20);
+
+pub struct Daemon {
+    process: Process,
+    pub address: SocketAddr,
+}
+
+/// Dropping it kills the process and waits for it.
+struct Process(Child);
+
+impl Daemon {
+    /// Starts a daemon that picks its port, and prints `listen ADDRESS` once it is ready.
+    pub fn announcing(command: &mut Command) -> Result<Self> {
+        let mut process = Process(command.stdout(Stdio::piped()).spawn()?);
+        let output = BufReader::new(process.0.stdout.take().expect("it is piped"));
+        let (post, lines) = mpsc::channel();
+        thread::spawn(move || {
+            output.lines().map_while(Result::ok).for_each(|line| drop(post.send(line)));
+        });
+        let line = lines.recv_timeout(TIME_TO_START).ok().context("the daemon did not start")?;
+        let address = line.strip_prefix("listen ").and_then(|address| address.parse().ok());
+        let address = address.filter(|address: &SocketAddr| address.ip().is_loopback());
+        Ok(Self { process, address: address.with_context(|| format!("the daemon said {line:?}"))? })
+    }
+
+    /// Starts a daemon that takes its address as its last argument, and says nothing.
+    pub fn silent(command: &mut Command) -> Result<Self> {
+        let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?;
+        let mut process = Process(command.arg(address.to_string()).stdout(io::stderr()).spawn()?);
+        let deadline = Instant::now() + TIME_TO_START;
+        loop {
+            thread::sleep(Duration::from_millis(10));
+            if let Some(status) = process.0.try_wait()? {
+                bail!("the daemon ended with {status}");
+            }
+            if TcpStream::connect(address).is_ok() {
+                return Ok(Self { process, address });
+            }
+            ensure!(Instant::now() < deadline, "the daemon does not listen at {address}");
+        }
+    }
+
+    pub fn id(&self) -> u32 {
+        self.process.0.id()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // These fail only for a process that has gone already.
+        drop(self.0.kill());
+        drop(self.0.wait());
+    }
+}

@@ -1,0 +1,118 @@
+//! One run of a workload on a fresh daemon.
+
+use std::{env, fmt, path::PathBuf, process::Stdio};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+
+use super::{daemon::Daemon, launch};
+
+/// A run's line of JSON.
+pub type Figures = serde_json::Value;
+
+/// Long enough for the slowest peer on a busy machine.
+const TIMEOUT: [&str; 2] = ["--timeout", "180"];
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Side {
+    /// With the scheme of its address.
+    Partita(&'static str),
+    Peer,
+    Relay,
+}
+
+pub const TCP: Side = Side::Partita("tcp");
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Trial {
+    pub side: Side,
+    /// The workload and its options, between spaces.
+    pub arguments: String,
+    pub pinned: bool,
+}
+
+impl Side {
+    pub fn runs(self, workload: &str, count: u32) -> Trial {
+        Trial { side: self, arguments: format!("{workload} --count {count}"), pinned: false }
+    }
+}
+
+impl fmt::Display for Trial {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.side {
+            Side::Partita(scheme) => write!(f, "Partita over {scheme}"),
+            Side::Peer => write!(f, "the peer"),
+            Side::Relay => write!(f, "the bare relay"),
+        }?;
+        write!(f, "{}, {}", if self.pinned { " on one core" } else { "" }, self.arguments)
+    }
+}
+
+/// Another RTI's programs.
+#[derive(Clone, clap::Args)]
+pub struct Peer {
+    /// OpenRTI's rtinode
+    #[arg(long = "peer-daemon", value_name = "PATH")]
+    daemon: PathBuf,
+    /// A program that runs the same workloads on that RTI
+    #[arg(long = "peer-federate", value_name = "PATH")]
+    federate: PathBuf,
+    /// The object model that it takes
+    #[arg(long = "peer-fom", value_name = "PATH")]
+    fom: PathBuf,
+}
+
+pub struct Programs {
+    server: PathBuf,
+    peer: Option<Peer>,
+}
+
+impl Programs {
+    pub fn new(mut server: PathBuf, mut peer: Option<Peer>) -> Result<Self> {
+        let peers = peer.iter_mut().flat_map(|it| [&mut it.daemon, &mut it.federate, &mut it.fom]);
+        for path in peers.chain([&mut server]) {
+            ensure!(path.is_file(), "there is no file {}", path.display());
+            // A bare name would be looked for in PATH.
+            *path = std::path::absolute(&path)?;
+        }
+        Ok(Self { server, peer })
+    }
+
+    pub fn run(&self, trial: &Trial) -> Result<Figures> {
+        let (this, data) = (env::current_exe()?, TempDir::with_prefix("rti-bench-")?);
+        let command = |program| launch::command(program, trial.pinned);
+        let federates = |program| {
+            let mut command = command(program)?;
+            command.args(trial.arguments.split(' '));
+            anyhow::Ok(command)
+        };
+        let (daemon, scheme, mut federates) = match trial.side {
+            Side::Partita(scheme) => {
+                let mut server = command(&self.server)?;
+                server.args(["--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0", "--log", "off"]);
+                server.arg("--data-dir").arg(data.path());
+                (Daemon::announcing(&mut server)?, scheme, federates(&this)?)
+            }
+            Side::Relay => {
+                (Daemon::announcing(command(&this)?.arg("relay"))?, "relay", federates(&this)?)
+            }
+            Side::Peer => {
+                let peer = self.peer.as_ref().context("no peer was given")?;
+                let mut federates = federates(&peer.federate)?;
+                federates.arg("--fom").arg(&peer.fom);
+                (Daemon::silent(command(&peer.daemon)?.arg("-i"))?, "rti", federates)
+            }
+        };
+        federates.arg("--rti").arg(format!("{scheme}://{}", daemon.address));
+        federates.arg("--server-pid").arg(daemon.id().to_string()).args(TIMEOUT);
+        let output = federates.stderr(Stdio::inherit()).output()?;
+        let figures = serde_json::from_slice(&output.stdout).ok();
+        passed(figures.with_context(|| format!("the run gave no result, and {}", output.status))?)
+    }
+}
+
+/// The figures of a run, or the reason why it failed.
+pub fn passed(figures: Figures) -> Result<Figures> {
+    ensure!(figures["ok"] == true, "{}", figures["error"].as_str().unwrap_or("the run failed"));
+    Ok(figures)
+}
