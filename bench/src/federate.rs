@@ -9,8 +9,8 @@ use federate_sdk::{
 };
 
 use crate::{
-    api::{Connection, call},
-    measurement::{Measurement, time_passes},
+    api::{Api, Connection, call},
+    measurement::{Measurement, now, time_passes},
     options::{Options, Role},
     payload::{Message, Payload},
     relay,
@@ -44,7 +44,7 @@ pub struct Federate<'a> {
     pub index: usize,
     pub options: &'a Options,
     pub tether: &'a Tether,
-    federation: &'a str,
+    federation: String,
     discovered: HashSet<ObjectInstanceHandle>,
 }
 
@@ -77,39 +77,68 @@ impl<'a> Federate<'a> {
             index: role.index,
             options,
             tether,
-            federation: &role.federation,
+            federation: role.federation.clone(),
             discovered: HashSet::new(),
         })
     }
 
+    /// A further async federate in this process, joined to the run's further federation `number`.
+    pub async fn guest(&self, number: u32, index: usize, federates: usize) -> Result<Self> {
+        let mut guest = Self {
+            rti: Api::Async.connect(&self.options.rti).await?,
+            payload: Payload::new(self.options.size as usize, index, federates),
+            index,
+            federation: format!("{}-{number}", self.federation),
+            discovered: HashSet::new(),
+            ..*self
+        };
+        let spec = guest.spec();
+        call!(guest.rti, create_or_join(&spec, &format!("f{index}"), "bench"))?;
+        Ok(guest)
+    }
+
+    fn spec(&self) -> FederationSpec {
+        let fom = FomModule::new("rti-bench.xml", include_str!("fom.xml"));
+        FederationSpec::new(&self.federation).module(fom)
+    }
+
     async fn take_part(&mut self) -> Result<()> {
         if self.index == 0 {
-            let fom = FomModule::new("rti-bench.xml", include_str!("fom.xml"));
-            let spec = FederationSpec::new(self.federation).module(fom);
+            let spec = self.spec();
             call!(self.rti, create_federation_execution(&spec))?;
         }
         self.tether.barrier()?;
         let measurement = self.options.workload.run(self).await?;
-        self.check_nothing_is_left().await?;
+        self.tether.barrier()?;
+        self.drain("finished").await?;
         self.tether.report(&Note::Measured(measurement))?;
 
-        call!(self.rti, resign_federation_execution(ResignAction::CancelThenDeleteThenDivest))?;
+        self.resign().await?;
         self.tether.barrier()?;
-        if self.index == 0 {
-            call!(self.rti, destroy_federation_execution(self.federation))?;
-        }
-        call!(self.rti, disconnect())?;
+        self.disconnect().await?;
         self.tether.barrier()
     }
 
-    async fn check_nothing_is_left(&mut self) -> Result<()> {
-        self.meet("finished").await?;
-        while let Some(callback) = call!(self.rti, next_callback_within(Duration::ZERO))? {
-            if let Some(heard) = self.check(callback)? {
-                bail!("{heard:?} came after the end");
-            }
+    pub async fn resign(&mut self) -> Result<()> {
+        let action = ResignAction::CancelThenDeleteThenDivest;
+        Ok(call!(self.rti, resign_federation_execution(action))?)
+    }
+
+    /// Federate 0 destroys the federation first, so all must have resigned.
+    pub async fn disconnect(&mut self) -> Result<()> {
+        if self.index == 0 {
+            call!(self.rti, destroy_federation_execution(&self.federation))?;
         }
-        Ok(())
+        Ok(call!(self.rti, disconnect())?)
+    }
+
+    /// Synchronizes, and checks that no message or grant is waiting.
+    pub async fn drain(&mut self, label: &str) -> Result<()> {
+        self.synchronize(label).await?;
+        match self.hear_within(Duration::ZERO).await? {
+            Some(heard) => bail!("{heard:?} came by the point {label:?}, when nothing was due"),
+            None => Ok(()),
+        }
     }
 
     /// Does [`time_passes`], and lends the federate to each pass.
@@ -122,7 +151,7 @@ impl<'a> Federate<'a> {
 
     /// Has the federates take `step` one at a time, by number.
     pub async fn in_turn(&mut self, step: impl AsyncFn(&mut Self) -> Result<()>) -> Result<()> {
-        for turn in 0..self.options.federates() {
+        for turn in 0..self.options.processes() {
             if turn == self.index {
                 step(self).await?;
             }
@@ -133,7 +162,7 @@ impl<'a> Federate<'a> {
 
     pub async fn join(&mut self) -> Result<()> {
         let name = format!("f{}", self.index);
-        call!(self.rti, join_federation_execution(&name, "bench", self.federation))?;
+        call!(self.rti, join_federation_execution(&name, "bench", &self.federation))?;
         Ok(())
     }
 
@@ -191,9 +220,7 @@ impl<'a> Federate<'a> {
     pub async fn discover(&mut self, objects: u64) -> Result<()> {
         while (self.discovered.len() as u64) < objects {
             let callback = call!(self.rti, next_callback())?;
-            if let Some(heard) = self.check(callback)? {
-                bail!("{heard:?} came before the discoveries");
-            }
+            self.pass_over(callback)?;
         }
         Ok(())
     }
@@ -204,6 +231,26 @@ impl<'a> Federate<'a> {
             if let Some(heard) = self.check(callback)? {
                 return Ok(heard);
             }
+        }
+    }
+
+    pub async fn hear_within(&mut self, patience: Duration) -> Result<Option<Heard>> {
+        let deadline = now() + patience;
+        while let Some(callback) =
+            call!(self.rti, next_callback_within(deadline.saturating_sub(now())))?
+        {
+            if let heard @ Some(_) = self.check(callback)? {
+                return Ok(heard);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Checks a callback that comes while no message or grant is due.
+    pub fn pass_over(&mut self, callback: Callback) -> Result<()> {
+        match self.check(callback)? {
+            Some(heard) => bail!("{heard:?} came when nothing was due"),
+            None => Ok(()),
         }
     }
 

@@ -17,6 +17,7 @@ mod report;
 mod suites;
 mod supervisor;
 mod tether;
+mod usage;
 mod workloads;
 
 use std::process::ExitCode;
@@ -36,6 +37,7 @@ fn main() -> ExitCode {
             None => benchmark(&options),
         },
         Request::Command(Command::Compare(compare)) => compare.run(),
+        Request::Command(Command::Scale(scale)) => scale.run(),
         Request::Command(Command::Launch(launch)) => launch.run(),
         Request::Command(Command::Relay) => relay::server::run(),
     };

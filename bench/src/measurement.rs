@@ -1,12 +1,12 @@
 //! What one federate measured.
 
-use std::time::Duration;
+use std::{process, time::Duration};
 
 use anyhow::Result;
 use rustix::time::{ClockId, clock_gettime};
 use serde::{Deserialize, Serialize};
 
-use crate::{options::Options, tether::Tether};
+use crate::{options::Options, tether::Tether, usage::cpu_time};
 
 /// Reads the system's monotonic clock. Unlike an `Instant`, a reading can go to another process.
 pub fn now() -> Duration {
@@ -24,9 +24,14 @@ pub async fn time_passes(
     tether.barrier()?;
     pass((count / 10).max(1)).await?;
     tether.barrier()?;
+    let cpu_times = || [Some(process::id()), options.server_pid].map(|pid| cpu_time(pid?));
+    let before = cpu_times();
     let start = now();
     let work = pass(count).await?;
-    Ok(Measurement::since(start, work))
+    let measurement = Measurement::since(start, work);
+    let after = cpu_times();
+    let [cpu, server_cpu] = [0, 1].map(|it| after[it]?.checked_sub(before[it]?));
+    Ok(Measurement { cpu, server_cpu, ..measurement })
 }
 
 /// One federate's timed pass.
@@ -37,12 +42,15 @@ pub struct Measurement {
     /// Its share of the federation's work, in the workload's unit.
     pub work: u64,
     pub latencies: Option<Percentiles>,
+    /// What this process and the server used meanwhile.
+    pub cpu: Option<Duration>,
+    pub server_cpu: Option<Duration>,
 }
 
 impl Measurement {
     /// A pass that ends now.
     pub fn since(start: Duration, work: u64) -> Self {
-        Self { start, end: now(), work, latencies: None }
+        Self { start, end: now(), work, ..Self::default() }
     }
 }
 
@@ -50,13 +58,14 @@ impl Measurement {
 pub struct Percentiles {
     pub p50: Duration,
     pub p99: Duration,
+    pub longest: Duration,
 }
 
 impl Percentiles {
     pub fn of(mut samples: Vec<Duration>) -> Option<Self> {
         samples.sort_unstable();
         let at = |percent: usize| samples.get(samples.len() * percent / 100).copied();
-        Some(Self { p50: at(50)?, p99: at(99)? })
+        Some(Self { p50: at(50)?, p99: at(99)?, longest: *samples.last()? })
     }
 }
 

@@ -5,7 +5,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind,
 use crate::{
     api::Api,
     payload,
-    suites::{Compare, launch::Launch},
+    suites::{Compare, Scale, launch::Launch},
     workloads::Workload,
 };
 
@@ -18,6 +18,8 @@ pub enum Request {
 pub enum Command {
     /// Run the workloads on Partita and on OpenRTI in turn, and print the ratios
     Compare(Compare),
+    /// Run workloads at a large size and at a tenth of it, and print how the cost per item grows
+    Scale(Scale),
     #[command(hide = true)]
     Launch(Launch),
     #[command(hide = true)]
@@ -50,7 +52,7 @@ pub struct Options {
     /// Where the RTI listens, as HOST:PORT
     #[arg(long, value_name = "ADDRESS")]
     pub rti: String,
-    /// How many federates, each a process [default: by workload]
+    /// How many federates [default: by workload]
     #[arg(long, value_name = "N")]
     federates: Option<usize>,
     /// How many updates, round trips, steps, events, objects or moves to time [default: by workload]
@@ -64,6 +66,10 @@ pub struct Options {
     #[arg(long, value_name = "N", default_value_t = 1000)]
     #[arg(value_parser = value_parser!(u32).range(1..=10_000_000))]
     pub objects: u32,
+    /// How many federations play at once in `federations`
+    #[arg(long, value_name = "N", default_value_t = 50)]
+    #[arg(value_parser = value_parser!(u32).range(1..=5000))]
+    pub federations: u32,
     /// Which of the SDK's interfaces to call
     #[arg(long, default_value = "blocking")]
     pub api: Api,
@@ -74,7 +80,7 @@ pub struct Options {
     #[arg(long, value_name = "SECONDS", default_value_t = 60)]
     #[arg(value_parser = value_parser!(u64).range(1..=3600))]
     pub timeout: u64,
-    /// Also report the peak resident size of this process (Linux)
+    /// Also report the peak resident size and the CPU use of this process (Linux)
     #[arg(long, value_name = "PID")]
     pub server_pid: Option<u32>,
     /// Text to repeat in the result
@@ -115,6 +121,11 @@ impl Options {
 
     pub fn federates(&self) -> usize {
         self.federates.unwrap_or(self.workload.scale().federates)
+    }
+
+    /// One for each federate, but avatars share two.
+    pub fn processes(&self) -> usize {
+        if matches!(self.workload, Workload::Avatars) { 2 } else { self.federates() }
     }
 
     pub fn count(&self) -> u64 {

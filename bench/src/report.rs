@@ -1,11 +1,17 @@
 //! The result of a run, as it is printed.
 
-use std::{fs, time::Duration};
+use std::time::Duration;
 
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::{measurement::Measurement, options::Options, output::printable, workloads::Workload};
+use crate::{
+    measurement::{Measurement, Percentiles},
+    options::Options,
+    output::printable,
+    usage::peak_rss_kib,
+    workloads::Workload,
+};
 
 #[derive(Serialize)]
 pub struct Report {
@@ -33,12 +39,23 @@ struct Figures {
     work: u64,
     seconds: f64,
     per_second: f64,
+    us_per_item: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     discover_seconds: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     p50_us: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     p99_us: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    longest_us: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    discover_us_per_item: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    server_us_per_item: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    server_cores: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cores: Option<f64>,
 }
 
 impl Report {
@@ -66,21 +83,42 @@ impl Figures {
             Workload::Updates | Workload::Fanout | Workload::Pingpong | Workload::Regions => {
                 (&all[..1], all, None)
             }
-            Workload::Lockstep | Workload::Events => (all, all, None),
+            Workload::Lockstep
+            | Workload::Events
+            | Workload::Avatars
+            | Workload::Federations
+            | Workload::Queued
+            | Workload::Idle => (all, all, None),
+            Workload::Joinstall | Workload::Savestall => (&all[..2], &all[..2], None),
             Workload::Latejoin => (&all[..1], &all[..1], all.get(1)),
         };
         let start = starters.iter().map(|it| it.start).fold(Duration::MAX, Duration::min);
         let end = finishers.iter().map(|it| it.end).fold(start, Duration::max);
-        let work = finishers.iter().map(|it| it.work).sum();
+        let work: u64 = finishers.iter().map(|it| it.work).sum();
         let seconds = |time: Duration| rounded(time.as_secs_f64(), 6);
         let microseconds = |time: Duration| rounded(time.as_secs_f64() * 1e6, 1);
+        // A step of `lockstep` has an update or a grant for each pair of federates.
+        let items = work as f64
+            * if matches!(workload, Workload::Lockstep) { all.len().pow(2) as f64 } else { 1.0 };
+        let per_item = |time: Duration| rounded(time.as_secs_f64() * 1e6 / items, 4);
+        let cores = |time: Duration| rounded(time.div_duration_f64(end - start), 4);
+        let worst = |pick: fn(Percentiles) -> Duration| {
+            all.iter().filter_map(|it| it.latencies.map(pick)).max().map(microseconds)
+        };
+        let server_cpu = all.iter().filter_map(|it| it.server_cpu).max();
         Self {
             work,
             seconds: seconds(end - start),
             per_second: rounded(work as f64 / (end - start).as_secs_f64(), 1),
             discover_seconds: latecomer.map(|it| seconds(it.end - it.start)),
-            p50_us: all[0].latencies.map(|it| microseconds(it.p50)),
-            p99_us: all[0].latencies.map(|it| microseconds(it.p99)),
+            us_per_item: per_item(end - start),
+            discover_us_per_item: latecomer.map(|it| per_item(it.end - it.start)),
+            p50_us: worst(|it| it.p50),
+            p99_us: worst(|it| it.p99),
+            longest_us: worst(|it| it.longest),
+            server_us_per_item: server_cpu.map(per_item),
+            server_cores: server_cpu.map(cores),
+            cores: all.iter().map(|it| it.cpu).chain([server_cpu]).sum::<Option<_>>().map(cores),
         }
     }
 }
@@ -88,12 +126,6 @@ impl Figures {
 fn rounded(value: f64, decimals: i32) -> f64 {
     let scale = 10_f64.powi(decimals);
     (value * scale).round() / scale
-}
-
-fn peak_rss_kib(pid: u32) -> Option<i64> {
-    let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    let size = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-    size.split_whitespace().next()?.parse().ok()
 }
 
 #[cfg(test)]
@@ -106,7 +138,7 @@ mod tests {
             start: Duration::from_secs(start),
             end: Duration::from_secs(end),
             work,
-            latencies: None,
+            ..Measurement::default()
         });
         let figures = |workload| {
             let it = Figures::new(workload, &all);

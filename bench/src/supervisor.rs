@@ -10,6 +10,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::{
     measurement::{Measurement, now},
@@ -40,10 +41,13 @@ impl Default for Supervisor {
 impl Supervisor {
     /// Runs the workload, and returns each federate's measurement. They stay joined.
     pub fn measure(&mut self, options: &Options) -> Result<Vec<Measurement>> {
+        // Each federate takes a file or two. If this fails, the old limit may still do.
+        let limit = getrlimit(Resource::Nofile);
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit });
         let deadline = Instant::now() + Duration::from_secs(options.timeout);
         // A failed run leaves its federation behind, and in a container process ids repeat.
         let federation = format!("Bench-{}-{}", process::id(), now().as_micros());
-        for index in 0..options.federates() {
+        for index in 0..options.processes() {
             self.start(&Role { index, federation: federation.clone() })
                 .with_context(|| format!("cannot start federate {index}"))?;
         }

@@ -22,6 +22,12 @@ pub enum Note {
     Failed(String),
 }
 
+impl Note {
+    fn send(&self) -> Result<()> {
+        Ok(writeln!(io::stdout(), "{}", serde_json::to_string(self)?)?)
+    }
+}
+
 pub struct Tether {
     releases: Receiver<()>,
 }
@@ -40,8 +46,14 @@ impl Tether {
 
     /// Sends a note, and waits until every federate has sent one.
     pub fn report(&self, note: &Note) -> Result<()> {
-        writeln!(io::stdout(), "{}", serde_json::to_string(note)?)?;
+        note.send()?;
         Ok(self.releases.recv()?)
+    }
+
+    /// Arrives at a barrier without waiting. Call the result until it says that all have arrived.
+    pub fn approach_barrier(&self) -> Result<impl Fn() -> bool> {
+        Note::AtBarrier.send()?;
+        Ok(|| self.releases.try_recv().is_ok())
     }
 
     pub fn barrier(&self) -> Result<()> {

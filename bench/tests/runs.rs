@@ -114,6 +114,12 @@ fn every_workload_does_its_work_through_both_interfaces() {
             ("latejoin --count 50", 50, &["discover_seconds"]),
             ("regions --count 2500", 2500, &[]),
             ("regions --count 500 --objects 9000", 500, &[]),
+            ("avatars --count 2 --federates 30", 60, &["p50_us", "p99_us"]),
+            ("federations --count 5 --federations 7", 35, &[]),
+            ("queued --count 500", 500, &[]),
+            ("joinstall --count 50", 50, &["p50_us", "p99_us"]),
+            ("savestall --count 50", 50, &["p50_us", "p99_us"]),
+            ("idle --count 10", 10, &[]),
         ] {
             let result = Run::start(rti.address, &format!("{workload} --api {api}")).passes();
             assert_eq!(result["work"], work, "{result}");
@@ -134,6 +140,10 @@ fn the_result_has_the_documented_keys() {
     let mut result = Run::start(rti.address, &arguments).passes();
     let mut take = |key| result.as_object_mut().unwrap().remove(key).unwrap().as_f64().unwrap();
     assert!(take("seconds") >= 0.0 && take("per_second") > 0.0);
+    assert!(take("us_per_item") > 0.0);
+    if cfg!(target_os = "linux") {
+        assert!(take("server_us_per_item") >= 0.0 && take("server_cores") <= take("cores"));
+    }
     assert_eq!(take("server_peak_rss_kib") > 0.0, cfg!(target_os = "linux"));
     let rest = json!({
         "label": "\"é ", "workload": "fanout", "federates": 3, "count": 5, "size": 64,

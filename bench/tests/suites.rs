@@ -32,6 +32,7 @@ fn main() {
         compare_measures_both_sides_of_every_row,
         the_sides_alternate_and_make_a_table_and_a_chart,
         a_side_that_fails_is_reported_and_the_rest_goes_on,
+        scale_measures_both_sizes_of_every_row,
         wrong_usage_is_named,
         pinned_daemons_have_one_core_and_end_with_the_program,
     ];
@@ -139,6 +140,18 @@ fn a_side_that_fails_is_reported_and_the_rest_goes_on() {
         assert!(events["errors"][0].as_str().unwrap().contains(cause), "{events}");
         assert!(events["ours"].is_object() && events["met"] == false, "{events}");
         assert!(regions["ratio"].is_f64(), "{regions}");
+    }
+}
+
+fn scale_measures_both_sizes_of_every_row() {
+    if !cfg!(target_os = "linux") {
+        return;
+    }
+    let rows = Bench::new("scale --runs 1 --scale 0.01").rows();
+    assert_eq!(rows.len(), 12);
+    for row in rows {
+        assert!(row["ours"].is_object(), "{row}");
+        assert_eq!(row["baseline"].is_object(), row["row"] != "idle", "{row}");
     }
 }
 

@@ -5,6 +5,7 @@ mod compare;
 mod daemon;
 pub mod launch;
 mod row;
+mod scale;
 mod table;
 mod trial;
 
@@ -13,7 +14,7 @@ use std::{collections::HashMap, path::PathBuf};
 use anyhow::{Result, ensure};
 use clap::{CommandFactory, error::ErrorKind, value_parser};
 
-pub use self::compare::Compare;
+pub use self::{compare::Compare, scale::Scale};
 use self::{
     row::{Outcome, Row},
     trial::{Peer, Programs},

@@ -45,6 +45,8 @@ pub enum Goal {
     TimesOrCeiling(f64),
     /// At most this much, in the row's unit.
     AtMost(f64),
+    /// At most this many times the baseline, in a row that shows growth.
+    Growth(f64),
 }
 
 pub struct Row {
@@ -53,6 +55,8 @@ pub struct Row {
     pub ours: Trial,
     pub baseline: Option<Trial>,
     pub relay: Option<Trial>,
+    /// Whether the ratio says how many times worse ours is, and not how many times better.
+    pub shows_growth: bool,
     pub goal: Option<Goal>,
     pub note: Option<&'static str>,
 }
@@ -99,6 +103,7 @@ impl Row {
             relay: None,
             goal: None,
             note: None,
+            shows_growth: false,
         }
     }
 
@@ -119,12 +124,14 @@ impl Row {
             samples.map_err(|error| errors.push(format!("{trial}: {error}"))).ok().map(Spread::of)
         });
         let over = |other: Option<Spread>| Some(figure.advantage(ours?.median, other?.median));
-        let (ratio, share_of_relay) = (over(baseline), over(relay));
+        let ratio = over(baseline).map(|it| if self.shows_growth { it.recip() } else { it });
+        let share_of_relay = over(relay);
         let met = goal.map(|goal| match goal {
             Goal::Times(times) => ratio >= Some(times),
             Goal::TimesOrCeiling(times) => {
                 ratio >= Some(times) || share_of_relay >= Some(NEAR_CEILING)
             }
+            Goal::Growth(times) => ratio.is_some_and(|ratio| ratio <= times),
             Goal::AtMost(limit) => ours.is_some_and(|ours| ours.median <= limit),
         });
         let (row, unit) = (self.name, figure.unit);
@@ -161,6 +168,21 @@ mod tests {
         );
         assert_eq!(judge("kib", Goal::AtMost(10.0), [10.0, 1.0, 1.0]).met, Some(true));
         assert_eq!(judge("kib", Goal::AtMost(10.0), [11.0, 99.0, 99.0]).met, Some(false));
+    }
+
+    #[test]
+    fn growth_is_the_large_cost_over_the_small_one() {
+        let judge = |cost: f64| {
+            let [large, small] = [10, 1].map(|count| TCP.runs("queued", count));
+            let runs = [cost, 2.0].map(|cost| Ok(vec![json!({ "cost": cost })]));
+            let results = [large.clone(), small.clone()].into_iter().zip(runs).collect();
+            let (row, goal) =
+                (Row::new("row", Figure::new("cost", ""), large), Some(Goal::Growth(1.5)));
+            let outcome =
+                Row { baseline: Some(small), goal, shows_growth: true, ..row }.judge(&results);
+            (outcome.ratio, outcome.met)
+        };
+        assert_eq!([1.0, 4.0].map(judge), [(Some(0.5), Some(true)), (Some(2.0), Some(false))]);
     }
 
     #[test]

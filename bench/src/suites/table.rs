@@ -41,6 +41,7 @@ pub fn goal(outcome: &Outcome) -> Option<String> {
         Goal::TimesOrCeiling(goal) => {
             format!("{} or {} of the relay", times(goal), percent(NEAR_CEILING))
         }
+        Goal::Growth(limit) => format!("at most {}", times(limit)),
         Goal::AtMost(limit) => format!("at most {} {}", number(limit), outcome.unit),
     })
 }

@@ -12,7 +12,7 @@ pub async fn run(federate: &mut Federate<'_>) -> Result<Measurement> {
     if federate.index == 0 { register(federate).await } else { discover(federate).await }
 }
 
-async fn register(federate: &mut Federate<'_>) -> Result<Measurement> {
+pub async fn register(federate: &mut Federate<'_>) -> Result<Measurement> {
     let count = federate.options.count();
     federate.join().await?;
     let entity = federate.publish_entity().await?;
@@ -26,9 +26,13 @@ async fn register(federate: &mut Federate<'_>) -> Result<Measurement> {
     Ok(measurement)
 }
 
-async fn discover(federate: &mut Federate<'_>) -> Result<Measurement> {
-    let count = federate.options.count();
+pub async fn discover(federate: &mut Federate<'_>) -> Result<Measurement> {
     federate.tether.barrier()?;
+    catch_up(federate).await
+}
+
+pub async fn catch_up(federate: &mut Federate<'_>) -> Result<Measurement> {
+    let count = federate.options.count();
     let start = now();
     federate.join().await?;
     federate.subscribe_entity().await?;

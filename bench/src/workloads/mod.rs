@@ -1,11 +1,17 @@
 //! The workloads. Each file has what a federate does in one of them, and the checks it makes.
 
+mod avatars;
+mod crowd;
 mod events;
+mod federations;
+mod idle;
 mod latejoin;
 mod lockstep;
 mod pingpong;
+mod queued;
 mod regions;
 mod sequence;
+mod stall;
 mod updates;
 
 use std::ops::RangeInclusive;
@@ -32,6 +38,18 @@ pub enum Workload {
     Latejoin,
     /// One federate moves many regions, and four others each hear of those in their part of the world
     Regions,
+    /// Many federates each move an avatar and a region of interest, ten times a second
+    Avatars,
+    /// Round trips in many federations at once
+    Federations,
+    /// Many timestamped updates are held, and then released
+    Queued,
+    /// Round trips in small federations, during a late join to a huge one
+    Joinstall,
+    /// Round trips in small federations, during the save of a huge one
+    Savestall,
+    /// Federates wait, and nothing happens
+    Idle,
 }
 
 /// A workload's defaults and limits.
@@ -47,11 +65,16 @@ impl Workload {
             Self::Updates => (2, 2..=2, 500_000),
             Self::Fanout => (9, 2..=64, 100_000),
             Self::Pingpong => (2, 2..=2, 20_000),
-            Self::Lockstep => (2, 2..=64, 2_000),
+            Self::Lockstep => (2, 2..=256, 2_000),
             // The FOM has an event class for each of eight federates.
             Self::Events => (8, 2..=8, 2_000),
             Self::Latejoin => (2, 2..=2, 100_000),
             Self::Regions => (5, 5..=5, 100_000),
+            Self::Avatars => (200, 2..=10_000, 50),
+            Self::Federations => (2, 2..=2, 1_000),
+            Self::Queued => (2, 2..=2, 100_000),
+            Self::Joinstall | Self::Savestall => (3, 3..=3, 100_000),
+            Self::Idle => (2, 2..=64, 5_000),
         };
         Scale { federates, allowed_federates, count }
     }
@@ -65,6 +88,11 @@ impl Workload {
             Self::Events => events::run(federate).await,
             Self::Latejoin => latejoin::run(federate).await,
             Self::Regions => regions::run(federate).await,
+            Self::Avatars => avatars::run(federate).await,
+            Self::Federations => federations::run(federate).await,
+            Self::Queued => queued::run(federate).await,
+            Self::Idle => idle::run(federate).await,
+            Self::Joinstall | Self::Savestall => stall::run(federate).await,
         }
     }
 }

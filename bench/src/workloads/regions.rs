@@ -51,8 +51,7 @@ impl World {
 
 pub async fn run(federate: &mut Federate<'_>) -> Result<Measurement> {
     federate.in_turn(Federate::join).await?;
-    let x = call!(federate.rti, get_dimension_handle("X"))?;
-    let axes = [x, call!(federate.rti, get_dimension_handle("Y"))?];
+    let axes = axes(federate).await?;
     let world = World::new(federate.options);
     if federate.index == 0 {
         publish(federate, world, axes).await
@@ -61,7 +60,12 @@ pub async fn run(federate: &mut Federate<'_>) -> Result<Measurement> {
     }
 }
 
-async fn place(
+pub async fn axes(federate: &mut Federate<'_>) -> Result<[DimensionHandle; 2]> {
+    let x = call!(federate.rti, get_dimension_handle("X"))?;
+    Ok([x, call!(federate.rti, get_dimension_handle("Y"))?])
+}
+
+pub async fn place(
     federate: &mut Federate<'_>,
     region: RegionHandle,
     axes: [DimensionHandle; 2],

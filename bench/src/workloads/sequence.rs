@@ -15,6 +15,10 @@ impl Sequence {
         Self { sender, next: 0 }
     }
 
+    pub fn starting_at(self, next: u64) -> Self {
+        Self { next, ..self }
+    }
+
     pub fn accept(&mut self, heard: Heard) -> Result<()> {
         let Self { sender, next } = *self;
         match heard {
