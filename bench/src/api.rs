@@ -1,6 +1,6 @@
 //! One way to call either of the SDK's interfaces, so that each workload is written once.
 
-use federate_sdk::{Federate, Result, blocking};
+use federate_sdk::{Address, Federate, Result, blocking};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Api {
@@ -16,7 +16,7 @@ pub enum Connection {
 }
 
 impl Api {
-    pub async fn connect(self, address: &str) -> Result<Connection> {
+    pub async fn connect(self, address: Address) -> Result<Connection> {
         match self {
             Self::Blocking => blocking::Federate::connect(address).map(Connection::Blocking),
             Self::Async => Federate::connect(address).await.map(Connection::Async),

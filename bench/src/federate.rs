@@ -1,10 +1,10 @@
-//! One federate's process, and the steps that the workloads have in common.
+//! One federate's process or thread, and the steps that the workloads have in common.
 
 use std::{collections::HashSet, time::Duration};
 
 use anyhow::{Result, bail, ensure};
 use federate_sdk::{
-    AttributeHandle, Callback, Delivery, FederationSpec, FomModule, InteractionClassHandle,
+    Address, AttributeHandle, Callback, Delivery, FederationSpec, InteractionClassHandle,
     LogicalTime, ObjectClassHandle, ObjectInstanceHandle, ParameterHandle, ResignAction,
 };
 
@@ -21,17 +21,16 @@ use crate::{
 const FOR_EVER: Duration = Duration::MAX;
 
 /// Plays `role`, and tells the supervisor how that went.
-pub fn run(options: &Options, role: &Role) -> Result<()> {
-    let tether = Tether::attach();
-    let fail = |error: anyhow::Error| tether.report(&Note::Failed(format!("{error:#}")));
+pub fn run(options: &Options, role: &Role, tether: &Tether, rti: Address) -> Result<()> {
+    let fail = |error: anyhow::Error| tether.report(Note::Failed(format!("{error:#}")));
     // Blocking calls never yield, so for them the runtime does nothing.
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         if let Some(address) = options.rti.strip_prefix("relay://") {
-            return relay::client::take_part(address, options, role.index, &tether)
+            return relay::client::take_part(address, options, role.index, tether)
                 .await
                 .or_else(fail);
         }
-        match Federate::connect(options, role, &tether).await {
+        match Federate::connect(options, role, tether, rti).await {
             Ok(mut federate) => federate.take_part().await.or_else(fail),
             Err(error) => fail(error),
         }
@@ -44,7 +43,7 @@ pub struct Federate<'a> {
     pub index: usize,
     pub options: &'a Options,
     pub tether: &'a Tether,
-    federation: String,
+    pub federation: String,
     discovered: HashSet<ObjectInstanceHandle>,
 }
 
@@ -70,9 +69,14 @@ pub enum Heard {
 }
 
 impl<'a> Federate<'a> {
-    async fn connect(options: &'a Options, role: &'a Role, tether: &'a Tether) -> Result<Self> {
+    async fn connect(
+        options: &'a Options,
+        role: &'a Role,
+        tether: &'a Tether,
+        rti: Address,
+    ) -> Result<Self> {
         Ok(Self {
-            rti: options.api.connect(&options.rti).await?,
+            rti: options.api.connect(rti).await?,
             payload: Payload::new(options.size as usize, role.index, options.federates()),
             index: role.index,
             options,
@@ -85,33 +89,33 @@ impl<'a> Federate<'a> {
     /// A further async federate in this process, joined to the run's further federation `number`.
     pub async fn guest(&self, number: u32, index: usize, federates: usize) -> Result<Self> {
         let mut guest = Self {
-            rti: Api::Async.connect(&self.options.rti).await?,
+            rti: Api::Async.connect((&self.options.rti).into()).await?,
             payload: Payload::new(self.options.size as usize, index, federates),
             index,
             federation: format!("{}-{number}", self.federation),
             discovered: HashSet::new(),
             ..*self
         };
-        let spec = guest.spec();
+        let spec = guest.spec()?;
         call!(guest.rti, create_or_join(&spec, &format!("f{index}"), "bench"))?;
         Ok(guest)
     }
 
-    fn spec(&self) -> FederationSpec {
-        let fom = FomModule::new("rti-bench.xml", include_str!("fom.xml"));
-        FederationSpec::new(&self.federation).module(fom)
+    fn spec(&self) -> Result<FederationSpec> {
+        let modules = self.options.modules()?.into_iter();
+        Ok(modules.fold(FederationSpec::new(&self.federation), FederationSpec::module))
     }
 
     async fn take_part(&mut self) -> Result<()> {
         if self.index == 0 {
-            let spec = self.spec();
+            let spec = self.spec()?;
             call!(self.rti, create_federation_execution(&spec))?;
         }
         self.tether.barrier()?;
         let measurement = self.options.workload.run(self).await?;
         self.tether.barrier()?;
         self.drain("finished").await?;
-        self.tether.report(&Note::Measured(measurement))?;
+        self.tether.report(Note::Measured(measurement))?;
 
         self.resign().await?;
         self.tether.barrier()?;
@@ -168,7 +172,8 @@ impl<'a> Federate<'a> {
 
     /// Passes a synchronization point, which shows that the RTI has handled all earlier calls.
     pub async fn synchronize(&mut self, label: &str) -> Result<()> {
-        call!(self.rti, synchronize(label, FOR_EVER))?;
+        let failed = call!(self.rti, synchronize(label, FOR_EVER))?;
+        ensure!(failed.is_empty(), "{failed:?} failed at the point {label:?}");
         Ok(())
     }
 
@@ -223,6 +228,23 @@ impl<'a> Federate<'a> {
             self.pass_over(callback)?;
         }
         Ok(())
+    }
+
+    /// Has federate 0 register `--objects` objects and the others discover them. Sorts them.
+    pub async fn populate(&mut self, entity: Entity) -> Result<Vec<ObjectInstanceHandle>> {
+        let mut objects = Vec::new();
+        if self.index == 0 {
+            for _ in 0..self.options.objects {
+                objects.push(call!(self.rti, register_object_instance(entity.class))?);
+            }
+        } else {
+            self.discover(self.options.objects.into()).await?;
+            objects.extend(&self.discovered);
+        }
+        self.synchronize("populated").await?;
+        objects.sort_unstable();
+        self.tether.barrier()?;
+        Ok(objects)
     }
 
     pub async fn hear(&mut self) -> Result<Heard> {

@@ -17,6 +17,29 @@
           <order>TimeStamp</order>
         </attribute>
       </objectClass>
+      <objectClass>
+        <name>Wide</name>
+        <attribute><name>A0</name><dataType>Filler</dataType><transportation>HLAreliable</transportation><order>Receive</order></attribute>
+        <attribute><name>A1</name><dataType>Filler</dataType><transportation>HLAreliable</transportation><order>Receive</order></attribute>
+        <attribute><name>A2</name><dataType>Filler</dataType><transportation>HLAreliable</transportation><order>Receive</order></attribute>
+        <attribute><name>A3</name><dataType>Filler</dataType><transportation>HLAreliable</transportation><order>Receive</order></attribute>
+        <attribute><name>A4</name><dataType>Filler</dataType><transportation>HLAreliable</transportation><order>Receive</order></attribute>
+        <attribute><name>A5</name><dataType>Filler</dataType><transportation>HLAreliable</transportation><order>Receive</order></attribute>
+        <attribute><name>A6</name><dataType>Filler</dataType><transportation>HLAreliable</transportation><order>Receive</order></attribute>
+        <attribute><name>A7</name><dataType>Filler</dataType><transportation>HLAreliable</transportation><order>Receive</order></attribute>
+        <attribute><name>A8</name><dataType>Filler</dataType><transportation>HLAreliable</transportation><order>Receive</order></attribute>
+        <attribute><name>A9</name><dataType>Filler</dataType><transportation>HLAreliable</transportation><order>Receive</order></attribute>
+        <attribute><name>A10</name><dataType>Filler</dataType><transportation>HLAreliable</transportation><order>Receive</order></attribute>
+        <attribute><name>A11</name><dataType>Filler</dataType><transportation>HLAreliable</transportation><order>Receive</order></attribute>
+        <attribute><name>A12</name><dataType>Filler</dataType><transportation>HLAreliable</transportation><order>Receive</order></attribute>
+        <attribute><name>A13</name><dataType>Filler</dataType><transportation>HLAreliable</transportation><order>Receive</order></attribute>
+        <attribute><name>A14</name><dataType>Filler</dataType><transportation>HLAreliable</transportation><order>Receive</order></attribute>
+        <attribute><name>A15</name><dataType>Filler</dataType><transportation>HLAreliable</transportation><order>Receive</order></attribute>
+        <attribute><name>A16</name><dataType>Filler</dataType><transportation>HLAreliable</transportation><order>Receive</order></attribute>
+        <attribute><name>A17</name><dataType>Filler</dataType><transportation>HLAreliable</transportation><order>Receive</order></attribute>
+        <attribute><name>A18</name><dataType>Filler</dataType><transportation>HLAreliable</transportation><order>Receive</order></attribute>
+        <attribute><name>A19</name><dataType>Filler</dataType><transportation>HLAreliable</transportation><order>Receive</order></attribute>
+      </objectClass>
     </objectClass>
   </objects>
   <interactions>

@@ -26,18 +26,20 @@ use anyhow::Result;
 
 use crate::{
     options::{Command, Options, Request},
-    report::Report,
     supervisor::Supervisor,
+    tether::Tether,
 };
 
 fn main() -> ExitCode {
     let passed = match Request::from_command_line() {
         Request::Workload(options) => match &options.role {
-            Some(role) => federate::run(&options, role).map(|()| true),
+            Some(role) => federate::run(&options, role, &Tether::attach(), (&options.rti).into())
+                .map(|()| true),
             None => benchmark(&options),
         },
         Request::Command(Command::Compare(compare)) => compare.run(),
         Request::Command(Command::Scale(scale)) => scale.run(),
+        Request::Command(Command::Breadth(breadth)) => breadth.run(),
         Request::Command(Command::Launch(launch)) => launch.run(),
         Request::Command(Command::Relay) => relay::server::run(),
     };
@@ -48,16 +50,7 @@ fn main() -> ExitCode {
 }
 
 fn benchmark(options: &Options) -> Result<bool> {
-    let mut supervisor = Supervisor::default();
-    let measurements = supervisor.measure(options);
-    // Made first, so that the server's peak size does not include the clearing up.
-    let report = Report::new(options, &measurements);
-    if measurements.is_ok()
-        && let Err(error) = supervisor.dismiss()
-    {
-        output::remark(&format!("after the measurement: {error:#}"));
-    }
-    drop(supervisor);
+    let report = Supervisor::run(options, Supervisor::start_process);
     output::print(&serde_json::to_string(&report)?)?;
-    Ok(measurements.is_ok())
+    Ok(report.ok)
 }

@@ -1,11 +1,15 @@
 //! The command line.
 
+use std::{fs, path::PathBuf};
+
+use anyhow::{Context, Result, ensure};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind, value_parser};
+use federate_sdk::{FomModule, read_module};
 
 use crate::{
     api::Api,
     payload,
-    suites::{Compare, Scale, launch::Launch},
+    suites::{Breadth, Compare, Scale, launch::Launch},
     workloads::Workload,
 };
 
@@ -20,6 +24,8 @@ pub enum Command {
     Compare(Compare),
     /// Run workloads at a large size and at a tenth of it, and print how the cost per item grows
     Scale(Scale),
+    /// Time the other services through every interface, at a small and a large size
+    Breadth(Breadth),
     #[command(hide = true)]
     Launch(Launch),
     #[command(hide = true)]
@@ -62,7 +68,7 @@ pub struct Options {
     #[arg(long, value_name = "BYTES", default_value_t = 64)]
     #[arg(value_parser = value_parser!(u32).range(payload::SIZES))]
     pub size: u32,
-    /// How many objects move in `regions`; the world grows with them
+    /// How many objects there are in `regions`, `handover`, `save` and `restore`
     #[arg(long, value_name = "N", default_value_t = 1000)]
     #[arg(value_parser = value_parser!(u32).range(1..=10_000_000))]
     pub objects: u32,
@@ -70,6 +76,9 @@ pub struct Options {
     #[arg(long, value_name = "N", default_value_t = 50)]
     #[arg(value_parser = value_parser!(u32).range(1..=5000))]
     pub federations: u32,
+    /// Add the .xml files in this folder to the federation's object model
+    #[arg(long, value_name = "DIR")]
+    modules: Option<PathBuf>,
     /// Which of the SDK's interfaces to call
     #[arg(long, default_value = "blocking")]
     pub api: Api,
@@ -126,6 +135,22 @@ impl Options {
     /// One for each federate, but avatars share two.
     pub fn processes(&self) -> usize {
         if matches!(self.workload, Workload::Avatars) { 2 } else { self.federates() }
+    }
+
+    pub fn modules(&self) -> Result<Vec<FomModule>> {
+        let mut modules = vec![FomModule::new("rti-bench.xml", include_str!("fom.xml"))];
+        if let Some(folder) = &self.modules {
+            for entry in
+                fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?
+            {
+                let path = entry?.path();
+                if path.extension().is_some_and(|it| it == "xml") {
+                    modules.push(read_module(path)?);
+                }
+            }
+            ensure!(modules.len() > 1, "{} has no .xml file", folder.display());
+        }
+        Ok(modules)
     }
 
     pub fn count(&self) -> u64 {

@@ -24,7 +24,7 @@ pub struct Report {
     /// federates may need a send window or take callbacks in batches.
     window: u64,
     evoke: &'static str,
-    ok: bool,
+    pub ok: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
     #[serde(flatten)]
@@ -88,7 +88,14 @@ impl Figures {
             | Workload::Avatars
             | Workload::Federations
             | Workload::Queued
-            | Workload::Idle => (all, all, None),
+            | Workload::Idle
+            | Workload::Handover
+            | Workload::Join
+            | Workload::Sync
+            | Workload::Save
+            | Workload::Restore
+            | Workload::Attributes
+            | Workload::Paced => (all, all, None),
             Workload::Joinstall | Workload::Savestall => (&all[..2], &all[..2], None),
             Workload::Latejoin => (&all[..1], &all[..1], all.get(1)),
         };

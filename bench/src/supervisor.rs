@@ -1,21 +1,28 @@
-//! Starts the federates' processes, keeps their barriers, and ends them.
+//! Starts the federates' processes or threads, keeps their barriers, and ends them.
 
 use std::{
     env,
     io::{BufRead, BufReader, Write},
     process::{self, Child, Command, Stdio},
-    sync::mpsc::{self, Receiver, Sender},
+    sync::{
+        Arc,
+        mpsc::{self, Receiver, Sender},
+    },
     thread,
     time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result, bail};
+use federate_sdk::Address;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::{
+    federate,
     measurement::{Measurement, now},
     options::{Options, Role},
-    tether::Note,
+    output,
+    report::Report,
+    tether::{Note, Tether},
 };
 
 /// How long the federates get to resign and destroy the federation.
@@ -24,9 +31,11 @@ const TIME_TO_LEAVE: Duration = Duration::from_secs(3);
 /// A federate's number and its note, or `None` once its pipe has closed.
 type News = (usize, Option<Note>);
 
-/// Dropping it kills the federates and waits for them.
+/// Dropping it kills the federates' processes and waits for them.
 pub struct Supervisor {
     children: Vec<Child>,
+    /// Each lets a federate go on. If that has died, the news is on its way.
+    releases: Vec<Box<dyn FnMut()>>,
     post: Sender<News>,
     news: Receiver<News>,
 }
@@ -34,13 +43,31 @@ pub struct Supervisor {
 impl Default for Supervisor {
     fn default() -> Self {
         let (post, news) = mpsc::channel();
-        Self { children: Vec::new(), post, news }
+        Self { children: Vec::new(), releases: Vec::new(), post, news }
     }
 }
 
 impl Supervisor {
+    /// Makes a whole run, with federates that `start` starts.
+    pub fn run(options: &Options, start: impl Fn(&mut Self, Role) -> Result<()>) -> Report {
+        let mut supervisor = Self::default();
+        let measurements = supervisor.measure(options, start);
+        // Made first, so that the server's peak size does not include the clearing up.
+        let report = Report::new(options, &measurements);
+        if report.ok
+            && let Err(error) = supervisor.dismiss()
+        {
+            output::remark(&format!("after the measurement: {error:#}"));
+        }
+        report
+    }
+
     /// Runs the workload, and returns each federate's measurement. They stay joined.
-    pub fn measure(&mut self, options: &Options) -> Result<Vec<Measurement>> {
+    fn measure(
+        &mut self,
+        options: &Options,
+        start: impl Fn(&mut Self, Role) -> Result<()>,
+    ) -> Result<Vec<Measurement>> {
         // Each federate takes a file or two. If this fails, the old limit may still do.
         let limit = getrlimit(Resource::Nofile);
         let _ = setrlimit(Resource::Nofile, Rlimit { current: limit.maximum, ..limit });
@@ -48,7 +75,7 @@ impl Supervisor {
         // A failed run leaves its federation behind, and in a container process ids repeat.
         let federation = format!("Bench-{}-{}", process::id(), now().as_micros());
         for index in 0..options.processes() {
-            self.start(&Role { index, federation: federation.clone() })
+            start(self, Role { index, federation: federation.clone() })
                 .with_context(|| format!("cannot start federate {index}"))?;
         }
         loop {
@@ -61,7 +88,7 @@ impl Supervisor {
     }
 
     /// Has the federates resign, and then destroy the federation.
-    pub fn dismiss(&mut self) -> Result<()> {
+    fn dismiss(&mut self) -> Result<()> {
         let deadline = Instant::now() + TIME_TO_LEAVE;
         for _stage in ["resign", "destroy"] {
             self.release();
@@ -70,7 +97,24 @@ impl Supervisor {
         Ok(())
     }
 
-    fn start(&mut self, role: &Role) -> Result<()> {
+    /// After a failed run, such a federate may wait until this process ends.
+    pub fn start_thread(
+        &mut self,
+        options: &Arc<Options>,
+        rti: &Address,
+        role: Role,
+    ) -> Result<()> {
+        let (options, rti, post) = (options.clone(), rti.clone(), self.post.clone());
+        let (release, releases) = mpsc::channel();
+        self.releases.push(Box::new(move || _ = release.send(())));
+        thread::Builder::new().spawn(move || {
+            let post = Box::new(move |note| Ok(post.send((role.index, Some(note)))?));
+            federate::run(&options, &role, &Tether { post, releases }, rti)
+        })?;
+        Ok(())
+    }
+
+    pub fn start_process(&mut self, role: Role) -> Result<()> {
         let mut child = Command::new(env::current_exe()?)
             .args(role.arguments())
             .args(env::args_os().skip(1))
@@ -78,6 +122,8 @@ impl Supervisor {
             .stdout(Stdio::piped())
             .spawn()?;
         let output = BufReader::new(child.stdout.take().expect("it is piped"));
+        let mut input = child.stdin.take().expect("it is piped");
+        self.releases.push(Box::new(move || _ = writeln!(input)));
         self.children.push(child);
         let (index, post) = (role.index, self.post.clone());
         thread::Builder::new().spawn(move || {
@@ -89,8 +135,8 @@ impl Supervisor {
 
     /// Waits for a note from every federate, and returns the measurements in them.
     fn gather(&self, deadline: Instant) -> Result<Vec<Option<Measurement>>> {
-        let mut measurements = Vec::from_iter(self.children.iter().map(|_| None));
-        for _ in &self.children {
+        let mut measurements = Vec::from_iter(self.releases.iter().map(|_| None));
+        for _ in &self.releases {
             match self.news.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
                 Ok((_, Some(Note::AtBarrier))) => {}
                 Ok((index, Some(Note::Measured(it)))) => measurements[index] = Some(it),
@@ -103,10 +149,7 @@ impl Supervisor {
     }
 
     fn release(&mut self) {
-        for input in self.children.iter_mut().filter_map(|child| child.stdin.as_mut()) {
-            // If the federate has died, that news is on its way.
-            let _ = writeln!(input);
-        }
+        self.releases.iter_mut().for_each(|release| release());
     }
 }
 

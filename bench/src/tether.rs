@@ -1,7 +1,7 @@
 //! A federate's line to the supervisor, which keeps barriers and results away from the RTI.
 //!
 //! The federate writes a [`Note`] to standard output and waits. Once all have done so, the
-//! supervisor writes each a line to let it go on.
+//! supervisor writes each a line to let it go on. A federate that is a thread has channels instead.
 
 use std::{
     io::{self, Write},
@@ -22,14 +22,9 @@ pub enum Note {
     Failed(String),
 }
 
-impl Note {
-    fn send(&self) -> Result<()> {
-        Ok(writeln!(io::stdout(), "{}", serde_json::to_string(self)?)?)
-    }
-}
-
 pub struct Tether {
-    releases: Receiver<()>,
+    pub post: Box<dyn Fn(Note) -> Result<()>>,
+    pub releases: Receiver<()>,
 }
 
 impl Tether {
@@ -41,22 +36,23 @@ impl Tether {
             // `exit` would have the SDK wait for an RTI that may be stuck.
             kill_process(getpid(), Signal::KILL)
         });
-        Self { releases }
+        let post = |note| Ok(writeln!(io::stdout(), "{}", serde_json::to_string(&note)?)?);
+        Self { post: Box::new(post), releases }
     }
 
     /// Sends a note, and waits until every federate has sent one.
-    pub fn report(&self, note: &Note) -> Result<()> {
-        note.send()?;
+    pub fn report(&self, note: Note) -> Result<()> {
+        (self.post)(note)?;
         Ok(self.releases.recv()?)
     }
 
     /// Arrives at a barrier without waiting. Call the result until it says that all have arrived.
     pub fn approach_barrier(&self) -> Result<impl Fn() -> bool> {
-        Note::AtBarrier.send()?;
+        (self.post)(Note::AtBarrier)?;
         Ok(|| self.releases.try_recv().is_ok())
     }
 
     pub fn barrier(&self) -> Result<()> {
-        self.report(&Note::AtBarrier)
+        self.report(Note::AtBarrier)
     }
 }

@@ -33,6 +33,7 @@ fn main() {
         the_sides_alternate_and_make_a_table_and_a_chart,
         a_side_that_fails_is_reported_and_the_rest_goes_on,
         scale_measures_both_sizes_of_every_row,
+        breadth_measures_every_service_through_every_interface,
         wrong_usage_is_named,
         pinned_daemons_have_one_core_and_end_with_the_program,
     ];
@@ -153,6 +154,18 @@ fn scale_measures_both_sizes_of_every_row() {
         assert!(row["ours"].is_object(), "{row}");
         assert_eq!(row["baseline"].is_object(), row["row"] != "idle", "{row}");
     }
+}
+
+fn breadth_measures_every_service_through_every_interface() {
+    let mut bench = Bench::new("breadth --runs 1 --scale 0.01 --modules .");
+    fs::write(bench.folder.path().join("it.xml"), include_str!("../src/fom.xml")).unwrap();
+    let rows = bench.rows();
+    assert_eq!(rows.len(), 8 * 4);
+    for row in rows {
+        assert!(row["ratio"].as_f64() > Some(0.0), "{row}");
+    }
+    let rows = Bench::new("breadth --runs 1 --scale 0.01 --modules . --only join-async").rows();
+    assert!(rows[0]["errors"][0].as_str().unwrap().contains("has no .xml file"), "{rows:?}");
 }
 
 fn wrong_usage_is_named() {

@@ -65,7 +65,7 @@ pub async fn take_part(
     };
     let measurement = time_passes(options, tether, pass).await?;
     let latencies = Percentiles::of(round_trips);
-    tether.report(&Note::Measured(Measurement { latencies, ..measurement }))?;
+    tether.report(Note::Measured(Measurement { latencies, ..measurement }))?;
     // Where federates resign, and destroy their federation.
     tether.barrier()?;
     tether.barrier()

@@ -1,5 +1,6 @@
 //! Commands that make many runs, each on a fresh RTI, and print a table.
 
+mod breadth;
 mod chart;
 mod compare;
 mod daemon;
@@ -14,7 +15,7 @@ use std::{collections::HashMap, path::PathBuf};
 use anyhow::{Result, ensure};
 use clap::{CommandFactory, error::ErrorKind, value_parser};
 
-pub use self::{compare::Compare, scale::Scale};
+pub use self::{breadth::Breadth, compare::Compare, scale::Scale};
 use self::{
     row::{Outcome, Row},
     trial::{Peer, Programs},

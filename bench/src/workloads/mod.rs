@@ -1,15 +1,20 @@
 //! The workloads. Each file has what a federate does in one of them, and the checks it makes.
 
+mod attributes;
 mod avatars;
 mod crowd;
 mod events;
 mod federations;
+mod handover;
 mod idle;
 mod latejoin;
 mod lockstep;
+mod membership;
+mod paced;
 mod pingpong;
 mod queued;
 mod regions;
+mod saves;
 mod sequence;
 mod stall;
 mod updates;
@@ -50,6 +55,20 @@ pub enum Workload {
     Savestall,
     /// Federates wait, and nothing happens
     Idle,
+    /// Two federates acquire attributes from each other
+    Handover,
+    /// A federate joins with the federation's modules, and resigns
+    Join,
+    /// Synchronization points
+    Sync,
+    /// Saves of a federation with many objects
+    Save,
+    /// Restores of a federation with many objects
+    Restore,
+    /// Updates of 20 attributes, of which each subscriber wants others
+    Attributes,
+    /// Interactions at 60 Hz, while other federates are as busy as they can be
+    Paced,
 }
 
 /// A workload's defaults and limits.
@@ -75,6 +94,11 @@ impl Workload {
             Self::Queued => (2, 2..=2, 100_000),
             Self::Joinstall | Self::Savestall => (3, 3..=3, 100_000),
             Self::Idle => (2, 2..=64, 5_000),
+            Self::Handover => (2, 2..=2, 2_000),
+            Self::Join | Self::Save | Self::Restore => (2, 2..=2, 50),
+            Self::Sync => (2, 2..=256, 2_000),
+            Self::Attributes => (3, 2..=21, 50_000),
+            Self::Paced => (4, 4..=64, 300),
         };
         Scale { federates, allowed_federates, count }
     }
@@ -93,6 +117,12 @@ impl Workload {
             Self::Queued => queued::run(federate).await,
             Self::Idle => idle::run(federate).await,
             Self::Joinstall | Self::Savestall => stall::run(federate).await,
+            Self::Handover => handover::run(federate).await,
+            Self::Join => membership::join(federate).await,
+            Self::Sync => membership::sync(federate).await,
+            Self::Save | Self::Restore => saves::run(federate).await,
+            Self::Attributes => attributes::run(federate).await,
+            Self::Paced => paced::run(federate).await,
         }
     }
 }

@@ -5,12 +5,10 @@
 
 use std::{num::NonZero, thread::available_parallelism, time::Duration};
 
-use anyhow::{Result, bail};
-use federate_sdk::Callback;
+use anyhow::Result;
 
-use super::{Workload, crowd::together, federations::seat, latejoin};
+use super::{Workload, crowd::together, federations::seat, latejoin, saves::save};
 use crate::{
-    api::call,
     federate::Federate,
     measurement::{Measurement, Percentiles, now},
 };
@@ -38,23 +36,6 @@ pub async fn run(federate: &mut Federate<'_>) -> Result<Measurement> {
     let measurement = Measurement::since(start, federate.options.count() * federate.index as u64);
     federate.tether.barrier()?;
     Ok(measurement)
-}
-
-async fn save(federate: &mut Federate<'_>) -> Result<()> {
-    if federate.index == 0 {
-        call!(federate.rti, request_federation_save("bench"))?;
-    }
-    loop {
-        match call!(federate.rti, next_callback())? {
-            Callback::InitiateFederateSave { .. } => {
-                call!(federate.rti, federate_save_begun())?;
-                call!(federate.rti, federate_save_complete())?;
-            }
-            Callback::FederationSaved {} => return Ok(()),
-            Callback::FederationNotSaved { reason } => bail!("the save failed: {reason:?}"),
-            other => federate.pass_over(other)?,
-        }
-    }
 }
 
 async fn stand_by(host: &mut Federate<'_>) -> Result<Measurement> {
