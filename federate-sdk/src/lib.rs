@@ -54,6 +54,7 @@ mod link;
 mod spec;
 
 pub use federate::{Callbacks, Federate};
+pub use fom::encoding;
 pub use handler::Handler;
 pub use link::Address;
 pub use rti_protocol::{

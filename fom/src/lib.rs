@@ -4,6 +4,7 @@
 //! - [`Fom`] is a set of modules merged with the MIM. Their order makes no difference.
 //! - [`omt`] holds every table of a module or of the merged model, datatypes and prose included.
 //! - [`Fdd`] is the compact part that a federation needs at run time: names, handles, inheritance.
+//! - [`encoding`] turns values into the bytes that a model's datatypes describe, and back.
 //! - [`limits`] states how much input is accepted.
 //!
 //! ```
@@ -21,6 +22,7 @@
 //! ```
 
 mod diagnostic;
+pub mod encoding;
 mod fdd;
 mod handle;
 pub mod limits;

@@ -18,3 +18,7 @@ pub const CLASSES: usize = 65_536;
 
 /// Different warnings kept for a module or a model. One more says that there were others.
 pub const WARNINGS: usize = 1000;
+
+/// Components that take no bytes, such as empty records in an array, in one decoded value. All
+/// others are limited by the length of the input.
+pub const EMPTY_COMPONENTS: usize = 65_536;
