@@ -16,7 +16,7 @@ use crate::{
 const PERIOD: Duration = Duration::from_nanos(1_000_000_000 / 60);
 /// The number of the update that ends a flood.
 const LAST: u64 = u64::MAX;
-/// How many updates the flooder sends before it looks for pings.
+/// How many updates the flooder sends between readings of the clock.
 const BURST: u64 = 100;
 
 pub async fn run(federate: &mut Federate<'_>) -> Result<Measurement> {
@@ -63,20 +63,14 @@ async fn listen(federate: &mut Federate<'_>) -> Result<Measurement> {
 }
 
 async fn flood(federate: &mut Federate<'_>) -> Result<Measurement> {
-    federate.subscribe_interaction("Ping").await?;
     let entity = federate.publish_entity().await?;
     let object = call!(federate.rti, register_object_instance(entity.class))?;
-    let pass = async |federate: &mut Federate<'_>, mut pings| {
-        for number in 0_u64.. {
-            let values =
-                [(entity.data, federate.payload.numbered(if pings == 0 { LAST } else { number }))];
+    let pass = async |federate: &mut Federate<'_>, count| {
+        let end = now() + PERIOD * count as u32;
+        let numbers = (0_u64..).take_while(|number| !number.is_multiple_of(BURST) || now() < end);
+        for number in numbers.chain([LAST]) {
+            let values = [(entity.data, federate.payload.numbered(number))];
             call!(federate.rti, update_attribute_values(object, values, ""))?;
-            if pings == 0 {
-                break;
-            }
-            if number.is_multiple_of(BURST) {
-                pings -= u64::from(federate.hear_within(Duration::ZERO).await?.is_some());
-            }
         }
         Ok(0)
     };
