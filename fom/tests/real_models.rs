@@ -1,13 +1,16 @@
 //! Published models, which their licences keep out of this repository. `PARTITA_MODELS` names a
 //! folder that holds them, with an `expected.json` that lists each set and what it must give.
 
+mod arbitrary;
 mod resaved;
 mod rewritten;
+mod round_trip;
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
+use fom::encoding::dynamic::Layouts;
 use fom::omt::{DatatypeKind, Delivery, ObjectModel};
 use fom::{Error, ErrorKind, Fom, MimEdition, Module};
 use serde::Deserialize;
@@ -210,4 +213,22 @@ fn every_merged_set_is_read_back_from_its_xml() {
     for set in sets(true) {
         rewritten::assert_reads_back(&set.load().unwrap(), &set.name);
     }
+}
+
+#[test]
+#[ignore = "needs the published models in PARTITA_MODELS"]
+fn random_values_of_every_datatype_come_back_as_they_went() {
+    let mut refused = BTreeSet::new();
+    for set in sets(true) {
+        let fom = set.load().unwrap();
+        let mut layouts = Layouts::new(fom.model());
+        for name in fom.model().datatypes.keys() {
+            match layouts.get(name) {
+                Ok(layout) => round_trip::check(&layout, 24),
+                Err(_) => _ = refused.insert(name.clone()),
+            }
+        }
+    }
+    // In the Restaurant example, the encoding of this one is a sentence of prose.
+    assert_eq!(Vec::from_iter(refused), ["AddressBook"]);
 }

@@ -73,7 +73,7 @@ impl<E: Encoding> LengthlessArray<E> {
         count: usize,
         writer: &mut Writer<'_>,
     ) -> Result<(), EncodeError> {
-        has_length(values, count)?;
+        has_length(values.len(), count)?;
         writer.pad(E::ALIGNMENT);
         E::encode_many(values, writer)
     }
@@ -88,11 +88,11 @@ impl<E: Encoding> LengthlessArray<E> {
     }
 }
 
-pub(super) fn has_length<T>(values: &[T], due: usize) -> Result<(), EncodeError> {
-    match values.len() {
-        length if length == due => Ok(()),
-        length => Err(EncodeError::new(format_args!("its length is {length}, but must be {due}"))),
+pub(super) fn has_length(length: usize, due: usize) -> Result<(), EncodeError> {
+    if length != due {
+        return Err(EncodeError::new(format_args!("its length is {length}, but must be {due}")));
     }
+    Ok(())
 }
 
 /// No data, only zeros up to the next multiple of `BYTES`.

@@ -1,6 +1,5 @@
 //! Numbers and booleans.
 
-use std::fmt::Debug;
 use std::marker::PhantomData;
 
 use super::{DecodeError, EncodeError, Encoding, Reader, Writer};
@@ -55,7 +54,7 @@ number!(u8: u8, to_be_bytes, from_be_bytes,
     }
 );
 
-impl<R: Encoding<Value: From<bool> + PartialEq + Debug>> Encoding for Boolean<R> {
+impl<R: Encoding<Value: From<bool> + Into<i128>>> Encoding for Boolean<R> {
     type Value = bool;
     const ALIGNMENT: usize = R::ALIGNMENT;
 
@@ -66,9 +65,17 @@ impl<R: Encoding<Value: From<bool> + PartialEq + Debug>> Encoding for Boolean<R>
 
     #[inline]
     fn decode(reader: &mut Reader<'_>) -> Result<bool, DecodeError> {
-        let (start, number) = (reader.offset(), R::decode(reader)?);
-        let value = [false, true].into_iter().find(|&value| number == value.into());
-        value.ok_or_else(|| DecodeError::new(start, format_args!("{number:?} is neither 0 nor 1")))
+        let start = reader.offset();
+        truth(R::decode(reader)?.into(), start)
+    }
+}
+
+/// The boolean that `number`, read at `offset`, stands for.
+#[inline]
+pub(super) fn truth(number: i128, offset: usize) -> Result<bool, DecodeError> {
+    match number {
+        0 | 1 => Ok(number == 1),
+        _ => Err(DecodeError::new(offset, format_args!("{number} is neither 0 nor 1"))),
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! An [`Encoding`] names a wire form. Plain Rust types stand for the standard's big-endian forms,
 //! markers for the others, and `#[derive(Encoding)]` makes records and enumerations of them.
+//! [`dynamic`] does the same for datatypes that are known only at run time.
 //!
 //! ```
 //! # extern crate fom as federate_sdk;
@@ -105,6 +106,7 @@
 
 mod arrays;
 mod basic;
+pub mod dynamic;
 mod error;
 mod framing;
 mod reader;

@@ -12,6 +12,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 pub use names::NameNotFound;
+pub(crate) use names::missing;
 
 use crate::{
     AttributeHandle, DimensionHandle, InteractionClassHandle, ObjectClassHandle, OrderType,

@@ -124,7 +124,7 @@ fn describe(kind: &str, handle: u32, path: Option<&String>) -> String {
     }
 }
 
-fn missing<'a>(
+pub(crate) fn missing<'a>(
     kind: &str,
     name: &str,
     owner: &str,
