@@ -14,6 +14,7 @@
 //! | `ownership` | Attributes that are being negotiated |
 //! | `ddm` | Update regions, and the spatial index |
 //! | `advisories`, `rates` | What each member has been advised of, and update-rate meters |
+//! | `routes` | Where earlier sends went |
 //! | `time` | Clocks, held messages and the bounds on advancing |
 //! | `mom` | Counts, timers and modules, for the management object model |
 //! | `unseen` | Callbacks that a member's calls may cross |
@@ -33,6 +34,7 @@ mod objects;
 mod outbox;
 mod ownership;
 mod rates;
+mod routes;
 mod saves;
 mod snapshot;
 mod subscriptions;

@@ -34,6 +34,11 @@ pub struct Delivery {
 }
 
 impl Delivery {
+    /// That of a message with no timestamp and no regions.
+    pub fn plain(producer: FederateHandle, transportation: TransportationTypeHandle) -> Self {
+        Self { producer, transportation, timestamp: None, sent_regions: None }
+    }
+
     /// The message's time, if the sender gave one.
     pub fn time(&self) -> Option<LogicalTime> {
         self.timestamp.map(|timestamp| timestamp.time)

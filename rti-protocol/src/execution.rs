@@ -73,8 +73,8 @@ pub struct Membership {
 /// What a federate learns by joining.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Admission {
-    /// Who it is.
-    pub membership: Membership,
+    /// Who it is. It is boxed because every reply takes the room of the largest.
+    pub membership: Box<Membership>,
     /// The merged object model.
     pub fdd: Arc<Fdd>,
 }

@@ -19,6 +19,7 @@ pub mod fedpro;
 mod handle;
 mod handle_set;
 mod mom;
+mod plain;
 mod region;
 pub mod rules;
 mod save;
@@ -42,6 +43,7 @@ pub use fom::{
 pub use handle::*;
 pub use handle_set::*;
 pub use mom::{HandleValue, is_save_step};
+pub use plain::{PlainSend, Subject};
 pub use region::*;
 pub use save::*;
 pub use switch::*;

@@ -1,7 +1,8 @@
 //! What federates send each other. The RTI never looks inside a value or a tag.
 
-use std::{fmt, marker::PhantomData, ops::Deref, sync::Arc};
+use std::{fmt, marker::PhantomData, ops::Deref};
 
+use bytes::Bytes;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error as _};
 use smallvec::SmallVec;
 
@@ -14,8 +15,8 @@ use crate::{AttributeHandle, ParameterHandle};
 #[derive(Clone, PartialEq, Eq)]
 pub struct Values<H> {
     /// Handle, length and value of each entry, by ascending handle. This is also the wire form,
-    /// so passing a message on is one copy.
-    entries: Arc<[u8]>,
+    /// so passing a message on is one copy. Until it is cloned it needs no count of references.
+    entries: Bytes,
     handle: PhantomData<H>,
 }
 
@@ -51,7 +52,7 @@ keys!(AttributeHandle, ParameterHandle);
 
 /// Takes the first entry off `entries`, if a whole one is there.
 #[inline]
-fn split_entry<'a>(entries: &mut &'a [u8]) -> Option<(u32, &'a [u8])> {
+pub(crate) fn split_entry<'a>(entries: &mut &'a [u8]) -> Option<(u32, &'a [u8])> {
     let (handle, rest) = entries.split_first_chunk()?;
     let (length, rest) = rest.split_first_chunk()?;
     let (value, rest) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
@@ -98,47 +99,71 @@ impl<H: Key> Values<H> {
     }
 }
 
+impl<H> Values<H> {
+    pub(crate) fn entries(&self) -> &[u8] {
+        &self.entries
+    }
+
+    #[inline]
+    pub(crate) fn of(entries: &[u8]) -> Self {
+        Self { entries: Box::<[u8]>::from(entries).into(), handle: PhantomData }
+    }
+
+    /// `None` if `entries` are cut short or out of order.
+    #[inline]
+    pub(crate) fn checked(entries: &[u8]) -> Option<Self> {
+        let (mut rest, mut previous) = (entries, None);
+        while !rest.is_empty() {
+            previous = Some(
+                split_entry(&mut rest).map(|entry| entry.0).filter(|&it| Some(it) > previous)?,
+            );
+        }
+        Some(Self::of(entries))
+    }
+}
+
 impl<H> Default for Values<H> {
     fn default() -> Self {
-        Self { entries: Arc::default(), handle: PhantomData }
+        Self { entries: Bytes::new(), handle: PhantomData }
+    }
+}
+
+impl<H: Key> Values<H> {
+    #[inline]
+    fn of_pairs<B: AsRef<[u8]>>(pairs: &mut [(H, B)]) -> Self {
+        if !pairs.is_sorted_by(|a, b| a.0 <= b.0) {
+            pairs.sort_by_key(|pair| pair.0);
+        }
+        let lasts = || pairs.chunk_by(|a, b| a.0 == b.0).filter_map(<[_]>::last);
+        let size = lasts().map(|(_, value)| ENTRY_HEADER + value.as_ref().len()).sum();
+        let mut entries = Vec::with_capacity(size);
+        for (handle, value) in lasts() {
+            // A length beyond 32 bits is far past the message limit, so it is never sent.
+            let length = u32::try_from(value.as_ref().len()).unwrap_or(u32::MAX);
+            entries
+                .extend_from_slice([handle.number(), length].map(u32::to_le_bytes).as_flattened());
+            entries.extend_from_slice(value.as_ref());
+        }
+        Self { entries: entries.into_boxed_slice().into(), handle: PhantomData }
     }
 }
 
 impl<H: Key, B: AsRef<[u8]>> FromIterator<(H, B)> for Values<H> {
     fn from_iter<I: IntoIterator<Item = (H, B)>>(pairs: I) -> Self {
-        let mut pairs: SmallVec<[(H, B); 8]> = pairs.into_iter().collect();
-        if !pairs.is_sorted_by(|a, b| a.0 < b.0) {
-            pairs.reverse();
-            pairs.sort_by_key(|pair| pair.0);
-            pairs.dedup_by_key(|pair| pair.0);
-        }
-        // Filled in place: going through a `Vec` would allocate and copy twice.
-        let size = pairs.iter().map(|(_, value)| ENTRY_HEADER + value.as_ref().len()).sum();
-        let mut entries: Arc<[u8]> = std::iter::repeat_n(0, size).collect();
-        let mut rest = Arc::make_mut(&mut entries);
-        for (handle, value) in &pairs {
-            let value = value.as_ref();
-            let (entry, after) = rest.split_at_mut(ENTRY_HEADER + value.len());
-            // A length beyond 32 bits is far past the message limit, so it is never sent.
-            let length = u32::try_from(value.len()).unwrap_or(u32::MAX);
-            entry[..4].copy_from_slice(&handle.number().to_le_bytes());
-            entry[4..ENTRY_HEADER].copy_from_slice(&length.to_le_bytes());
-            entry[ENTRY_HEADER..].copy_from_slice(value);
-            rest = after;
-        }
-        Self { entries, handle: PhantomData }
+        Self::of_pairs(&mut SmallVec::<[(H, B); 8]>::from_iter(pairs))
     }
 }
 
 impl<H: Key, B: AsRef<[u8]>, const N: usize> From<[(H, B); N]> for Values<H> {
-    fn from(pairs: [(H, B); N]) -> Self {
-        pairs.into_iter().collect()
+    #[inline]
+    fn from(mut pairs: [(H, B); N]) -> Self {
+        Self::of_pairs(&mut pairs)
     }
 }
 
 impl<H: Key, B: AsRef<[u8]>> From<Vec<(H, B)>> for Values<H> {
-    fn from(pairs: Vec<(H, B)>) -> Self {
-        pairs.into_iter().collect()
+    fn from(mut pairs: Vec<(H, B)>) -> Self {
+        Self::of_pairs(&mut pairs)
     }
 }
 
@@ -169,16 +194,8 @@ impl<H> Serialize for Values<H> {
 impl<'de, H> Deserialize<'de> for Values<H> {
     #[inline]
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let entries = <&[u8]>::deserialize(deserializer)?;
-        let (mut rest, mut previous) = (entries, None);
-        while !rest.is_empty() {
-            let handle = split_entry(&mut rest).map(|(handle, _)| handle);
-            if handle <= previous {
-                return Err(D::Error::custom("a value map is cut short or out of order"));
-            }
-            previous = handle;
-        }
-        Ok(Self { entries: entries.into(), handle: PhantomData })
+        Self::checked(<&[u8]>::deserialize(deserializer)?)
+            .ok_or_else(|| D::Error::custom("a value map is cut short or out of order"))
     }
 }
 
@@ -211,6 +228,7 @@ impl AsRef<[u8]> for Tag {
 }
 
 impl<B: AsRef<[u8]> + ?Sized> From<&B> for Tag {
+    #[inline]
     fn from(bytes: &B) -> Self {
         Self(bytes.as_ref().into())
     }

@@ -43,8 +43,20 @@ impl Client {
         true
     }
 
+    /// Delivers the next callback if it is a reflection or an interaction that needs nothing done.
+    /// Most are, and this spares them the way through [`next_callback`](Self::next_callback).
+    #[inline(always)]
+    pub fn next_message(&mut self) -> Option<Callback> {
+        match &mut self.member {
+            Some(Member::Mirrored(mirror)) if self.inbox.is_empty() => {
+                mirror.caught_up();
+                wire::take_message(&mut self.input.bytes, |subject| mirror.passes(subject))
+            }
+            _ => None,
+        }
+    }
+
     /// Delivers the next callback that has arrived.
-    #[inline]
     pub fn next_callback(&mut self) -> Option<Callback> {
         loop {
             let delivered = match self.inbox.is_empty() {

@@ -191,11 +191,17 @@ impl Mirror {
     pub(super) fn deliver(&mut self, callback: Callback) -> Option<Callback> {
         match callback {
             Callback::ReflectAttributeValues { object, .. } => {
-                self.objects.contains(object).then_some(callback)
+                self.passes(Subject::Object(object)).then_some(callback)
             }
             Callback::ReceiveInteraction { .. } => Some(callback),
             _ => self.deliver_other(callback),
         }
+    }
+
+    /// Whether a message is still for the federate.
+    #[inline]
+    pub(super) fn passes(&self, subject: Subject) -> bool {
+        !matches!(subject, Subject::Object(object) if !self.objects.contains(object))
     }
 
     fn deliver_other(&mut self, mut callback: Callback) -> Option<Callback> {

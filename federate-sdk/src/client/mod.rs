@@ -23,7 +23,7 @@ use uuid::Uuid;
 use self::inbox::Arrival;
 pub use self::{
     fedpro::Exchange, member::Member, mirror::Mirror, outline::Outline, points::Points,
-    requests::Requests, sends::Sent,
+    requests::Requests,
 };
 
 /// With this much in its inbox, a federate has the RTI slow those who send to it.
@@ -241,12 +241,6 @@ impl Client {
             exchange: self.exchange.take(),
             ..Self::default()
         };
-    }
-
-    /// Whether the MOM may want to hear of calls that never reach the RTI.
-    #[inline]
-    pub fn is_reported(&self) -> bool {
-        self.reporting != (false, false)
     }
 
     /// What to tell the RTI of a call that has been answered or refused here, if anything.

@@ -14,7 +14,11 @@ use super::{Deadline, Federate};
 both!(
     impl Federate {
         /// Waits for the next callback. After `ConnectionLost` it fails with `NotConnected`.
+        #[inline]
         pub async fn next_callback(&mut self) -> Result<Callback> {
+            if let Some(message) = self.queued_message() {
+                return Ok(message);
+            }
             loop {
                 if let Some(callback) = self.queued_callback()? {
                     return Ok(callback);
@@ -89,8 +93,15 @@ impl Federate {
         self.link.receive_blocking(&mut self.client, Some(Instant::now()))
     }
 
-    #[inline]
+    #[inline(always)]
+    fn queued_message(&mut self) -> Option<Callback> {
+        if self.is_handling() { None } else { self.client.next_message() }
+    }
+
     fn queued_callback(&mut self) -> Result<Option<Callback>> {
+        if let queued @ Some(_) = self.queued_message() {
+            return Ok(queued);
+        }
         self.check_outside_callback("taking a callback")?;
         match self.client.next_callback() {
             None => {

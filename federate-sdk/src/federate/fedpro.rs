@@ -100,16 +100,14 @@ impl Federate {
     #[inline]
     pub(super) async fn send_in_frame(
         &mut self,
-        call: ObjectCall,
+        call: Call,
     ) -> Result<Option<MessageRetractionHandle>> {
         use ObjectCall::*;
         wire::check_payload(match &call {
-            UpdateAttributeValues { values, tag, .. } => values.size() + tag.len(),
-            SendInteraction { values, tag, .. } => values.size() + tag.len(),
+            Call::Object(UpdateAttributeValues { values, tag, .. }) => values.size() + tag.len(),
+            Call::Object(SendInteraction { values, tag, .. }) => values.size() + tag.len(),
             _ => 0,
         })?;
-        let call = call.into();
-        self.wait_for_credit(Deadline::NEVER).await?;
         self.client.member()?;
         match self.client.outline().is_some_and(|outline| outline.is_proven(&call)) {
             true => self.tell_in_frame(&call, Urgency::Soon).map(|()| None),

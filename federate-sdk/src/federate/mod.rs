@@ -238,8 +238,13 @@ impl Federate {
             .map(|size| self.client.spend(size))
     }
 
+    #[inline]
+    fn is_handling(&self) -> bool {
+        Arc::strong_count(&self.handling) > 1
+    }
+
     fn check_outside_callback(&self, service: &str) -> Result<()> {
-        if Arc::strong_count(&self.handling) > 1 {
+        if self.is_handling() {
             let cause = format!("{service} must wait until the handler has returned");
             return Err(Error::CallNotAllowedFromWithinCallback(cause));
         }

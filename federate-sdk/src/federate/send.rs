@@ -5,12 +5,7 @@
 use rti_protocol::{AdvanceKind::*, *};
 
 use super::{Deadline, Federate};
-use crate::{
-    client::{Mirror, Sent},
-    link::Urgency,
-};
-
-type Attempt = Option<Box<Call>>;
+use crate::link::Urgency;
 
 both!(
     impl Federate {
@@ -28,12 +23,9 @@ both!(
             class: ObjectClassHandle,
             regions: impl Into<AttributeRegions>,
         ) -> Result<ObjectInstanceHandle> {
-            let regions = regions.into();
-            let attempt = self.attempt(|| {
-                let regions = regions.clone();
-                ObjectCall::RegisterObjectInstance { class, name: None, regions, serial: NEXT_SERIAL }
-            });
-            self.pipeline(Urgency::Soon, attempt, |mirror| mirror.register(class, regions)).await
+            let (regions, serial) = (regions.into(), NEXT_SERIAL);
+            let register = ObjectCall::RegisterObjectInstance { class, name: None, regions, serial };
+            self.pipeline(register.into(), Urgency::Soon, Deadline::NEVER).await
         }
 
         /// Sends new values of attributes that this federate owns, in receive order.
@@ -43,7 +35,8 @@ both!(
             values: impl Into<AttributeValues>,
             tag: impl Into<Tag>,
         ) -> Result<()> {
-            self.update(object, values.into(), tag.into(), None).await.map(drop)
+            let call = update(object, values.into(), tag.into(), None);
+            self.send(call).await.map(drop)
         }
 
         /// Sends new values with a timestamp. They go in timestamp order, and can be retracted, if
@@ -55,7 +48,8 @@ both!(
             tag: impl Into<Tag>,
             time: impl Into<LogicalTime>,
         ) -> Result<Option<MessageRetractionHandle>> {
-            self.update(object, values.into(), tag.into(), Some(time.into())).await
+            let call = update(object, values.into(), tag.into(), Some(time.into()));
+            self.send(call).await
         }
 
         /// Sends an interaction, in receive order.
@@ -65,7 +59,8 @@ both!(
             values: impl Into<ParameterValues>,
             tag: impl Into<Tag>,
         ) -> Result<()> {
-            self.interact(class, Reach::Everywhere, values.into(), tag.into(), None).await.map(drop)
+            let call = interaction(class, Reach::Everywhere, values.into(), tag.into(), None);
+            self.send(call).await.map(drop)
         }
 
         /// Sends an interaction with a timestamp. It goes in timestamp order, and can be retracted,
@@ -77,8 +72,9 @@ both!(
             tag: impl Into<Tag>,
             time: impl Into<LogicalTime>,
         ) -> Result<Option<MessageRetractionHandle>> {
-            self.interact(class, Reach::Everywhere, values.into(), tag.into(), Some(time.into()))
-                .await
+            let reach = Reach::Everywhere;
+            let call = interaction(class, reach, values.into(), tag.into(), Some(time.into()));
+            self.send(call).await
         }
 
         /// Sends an interaction to those whose subscriptions overlap one of `regions`.
@@ -89,9 +85,9 @@ both!(
             regions: impl Into<RegionHandleSet>,
             tag: impl Into<Tag>,
         ) -> Result<()> {
-            self.interact(class, Reach::Regions(regions.into()), values.into(), tag.into(), None)
-                .await
-                .map(drop)
+            let reach = Reach::Regions(regions.into());
+            let call = interaction(class, reach, values.into(), tag.into(), None);
+            self.send(call).await.map(drop)
         }
 
         /// Sends an interaction with regions and a timestamp.
@@ -104,7 +100,8 @@ both!(
             time: impl Into<LogicalTime>,
         ) -> Result<Option<MessageRetractionHandle>> {
             let reach = Reach::Regions(regions.into());
-            self.interact(class, reach, values.into(), tag.into(), Some(time.into())).await
+            let call = interaction(class, reach, values.into(), tag.into(), Some(time.into()));
+            self.send(call).await
         }
 
         /// Directs an interaction at a known object.
@@ -115,9 +112,9 @@ both!(
             values: impl Into<ParameterValues>,
             tag: impl Into<Tag>,
         ) -> Result<()> {
-            self.interact(class, Reach::Object(object), values.into(), tag.into(), None)
-                .await
-                .map(drop)
+            let reach = Reach::Object(object);
+            let call = interaction(class, reach, values.into(), tag.into(), None);
+            self.send(call).await.map(drop)
         }
 
         /// Directs an interaction at a known object, with a timestamp.
@@ -129,14 +126,9 @@ both!(
             tag: impl Into<Tag>,
             time: impl Into<LogicalTime>,
         ) -> Result<Option<MessageRetractionHandle>> {
-            self.interact(
-                class,
-                Reach::Object(object),
-                values.into(),
-                tag.into(),
-                Some(time.into()),
-            )
-            .await
+            let reach = Reach::Object(object);
+            let call = interaction(class, reach, values.into(), tag.into(), Some(time.into()));
+            self.send(call).await
         }
 
         /// Deletes an object whose privilege to delete this federate owns.
@@ -145,7 +137,8 @@ both!(
             object: ObjectInstanceHandle,
             tag: impl Into<Tag>,
         ) -> Result<()> {
-            self.delete(object, tag.into(), None).await.map(drop)
+            let call = deletion(object, tag.into(), None);
+            self.send(call).await.map(drop)
         }
 
         /// Deletes an object at `time`. Until this federate gets there, it may send updates up to
@@ -156,7 +149,8 @@ both!(
             tag: impl Into<Tag>,
             time: impl Into<LogicalTime>,
         ) -> Result<Option<MessageRetractionHandle>> {
-            self.delete(object, tag.into(), Some(time.into())).await
+            let call = deletion(object, tag.into(), Some(time.into()));
+            self.send(call).await
         }
 
         /// Creates a region. It can be used once each dimension has had its range set, and the
@@ -165,10 +159,9 @@ both!(
             &mut self,
             dimensions: impl Into<DimensionHandleSet>,
         ) -> Result<RegionHandle> {
-            let dimensions = dimensions.into();
-            let attempt = self
-                .attempt(|| RegionCall::CreateRegion { dimensions: dimensions.clone(), serial: NEXT_SERIAL });
-            self.pipeline(Urgency::Soon, attempt, |mirror| mirror.create_region(dimensions)).await
+            let (dimensions, serial) = (dimensions.into(), NEXT_SERIAL);
+            let create = RegionCall::CreateRegion { dimensions, serial };
+            self.pipeline(create.into(), Urgency::Soon, Deadline::NEVER).await
         }
 
         /// Sets a region's range on one dimension. It takes effect with the next commit.
@@ -178,10 +171,8 @@ both!(
             dimension: DimensionHandle,
             bounds: impl Into<RangeBounds>,
         ) -> Result<()> {
-            let bounds = bounds.into();
-            let attempt = self.attempt(|| RegionCall::SetRangeBounds { region, dimension, bounds });
-            let set = |mirror: &mut Mirror| mirror.set_range(region, dimension, bounds);
-            self.pipeline(Urgency::WithNext, attempt, set).await
+            let set = RegionCall::SetRangeBounds { region, dimension, bounds: bounds.into() };
+            self.pipeline(set.into(), Urgency::WithNext, Deadline::NEVER).await
         }
 
         /// Puts the ranges that have been set into effect, for all of `regions` in one step.
@@ -189,10 +180,8 @@ both!(
             &mut self,
             regions: impl Into<RegionHandleSet>,
         ) -> Result<()> {
-            let regions = regions.into();
-            let attempt =
-                self.attempt(|| RegionCall::CommitRegionModifications { regions: regions.clone() });
-            self.pipeline(Urgency::Soon, attempt, |mirror| mirror.commit_regions(regions)).await
+            let commit = RegionCall::CommitRegionModifications { regions: regions.into() };
+            self.pipeline(commit.into(), Urgency::Soon, Deadline::NEVER).await
         }
 
         /// Asks to advance to `time`. All messages up to and at that time come before the grant.
@@ -234,7 +223,7 @@ both!(
 impl Federate {
     /// The only point at which a send waits, and it comes before anything has changed.
     #[inline]
-    pub(super) async fn wait_for_credit(&mut self, deadline: Deadline) -> Result<()> {
+    async fn wait_for_credit(&mut self, deadline: Deadline) -> Result<()> {
         if !self.client.may_send() {
             let credit = self.until(deadline, |client| client.may_send().then_some(())).await?;
             credit.ok_or_else(|| deadline.missed("a federate that has fallen behind to read"))?;
@@ -243,117 +232,39 @@ impl Federate {
         Ok(())
     }
 
-    #[inline]
-    async fn ready_to_send(&mut self, deadline: Deadline) -> Result<&mut Mirror> {
-        self.wait_for_credit(deadline).await?;
-        self.client.mirror()
-    }
-
-    /// A copy of a call, in case there is no mirror, or it refuses and the MOM must be told.
-    #[inline]
-    fn attempt<C: Into<Call>>(&self, call: impl FnOnce() -> C) -> Attempt {
-        (self.client.is_reported() || self.is_fedpro()).then(|| Box::new(call().into()))
-    }
-
-    #[inline]
-    fn judged<T>(&mut self, attempt: Attempt, verdict: Result<T>) -> Result<T> {
-        if let (Some(call), Err(error)) = (attempt, &verdict) {
-            self.report(&call, Err(error));
-        }
-        verdict
-    }
-
     async fn pipeline<T: TryFrom<Reply, Error = Error>>(
         &mut self,
+        mut call: Call,
         urgency: Urgency,
-        mut attempt: Attempt,
-        call: impl FnOnce(&mut Mirror) -> Result<(Call, T)>,
+        deadline: Deadline,
     ) -> Result<T> {
-        if let Some(call) = attempt.take_if(|_| self.is_fedpro()) {
-            return self.ask(*call).await;
+        if !self.is_fedpro() {
+            self.wait_for_credit(deadline).await?;
+            let verdict = self.client.mirror()?.judge(&mut call);
+            if let Some(reply) = verdict.inspect_err(|error| self.report(&call, Err(error)))? {
+                self.tell(&call, urgency)?;
+                return reply.try_into();
+            }
         }
-        let verdict = call(self.ready_to_send(Deadline::NEVER).await?);
-        let (call, reply) = self.judged(attempt, verdict)?;
-        self.tell(&call, urgency).map(|()| reply)
-    }
-
-    async fn update(
-        &mut self,
-        object: ObjectInstanceHandle,
-        values: AttributeValues,
-        tag: Tag,
-        time: Option<LogicalTime>,
-    ) -> Result<Option<MessageRetractionHandle>> {
-        if self.is_fedpro() {
-            let stamp = time.map(unnumbered);
-            return self
-                .send_in_frame(ObjectCall::UpdateAttributeValues { object, values, tag, stamp })
-                .await;
-        }
-        let attempt = self.attempt(|| ObjectCall::UpdateAttributeValues {
-            object,
-            values: values.clone(),
-            tag: tag.clone(),
-            stamp: time.map(unnumbered),
-        });
-        let sent = self.ready_to_send(Deadline::NEVER).await?.update(object, values, tag, time);
-        let sent = self.judged(attempt, sent)?;
-        self.send(&sent)
-    }
-
-    async fn interact(
-        &mut self,
-        class: InteractionClassHandle,
-        reach: Reach,
-        values: ParameterValues,
-        tag: Tag,
-        time: Option<LogicalTime>,
-    ) -> Result<Option<MessageRetractionHandle>> {
-        if self.is_fedpro() {
-            let stamp = time.map(unnumbered);
-            return self
-                .send_in_frame(ObjectCall::SendInteraction { class, reach, values, tag, stamp })
-                .await;
-        }
-        let attempt = self.attempt(|| ObjectCall::SendInteraction {
-            class,
-            reach: reach.clone(),
-            values: values.clone(),
-            tag: tag.clone(),
-            stamp: time.map(unnumbered),
-        });
-        let sent =
-            self.ready_to_send(Deadline::NEVER).await?.interact(class, reach, values, tag, time);
-        let sent = self.judged(attempt, sent)?;
-        self.send(&sent)
-    }
-
-    async fn delete(
-        &mut self,
-        object: ObjectInstanceHandle,
-        tag: Tag,
-        time: Option<LogicalTime>,
-    ) -> Result<Option<MessageRetractionHandle>> {
-        if self.is_fedpro() {
-            let stamp = time.map(unnumbered);
-            return self
-                .send_in_frame(ObjectCall::DeleteObjectInstance { object, tag, stamp })
-                .await;
-        }
-        let attempt = self.attempt(|| ObjectCall::DeleteObjectInstance {
-            object,
-            tag: tag.clone(),
-            stamp: time.map(unnumbered),
-        });
-        let sent = self.ready_to_send(Deadline::NEVER).await?.delete(object, tag, time);
-        let sent = self.judged(attempt, sent)?;
-        self.send(&sent)
+        self.ask_by(deadline, call).await?.try_into()
     }
 
     #[inline]
-    fn send(&mut self, (call, retraction): &Sent) -> Result<Option<MessageRetractionHandle>> {
-        let urgency = if retraction.is_some() { Urgency::WithAdvance } else { Urgency::Soon };
-        self.tell(call, urgency).map(|()| *retraction)
+    async fn send(&mut self, mut call: Call) -> Result<Option<MessageRetractionHandle>> {
+        if !self.client.may_send() {
+            self.wait_for_credit(Deadline::NEVER).await?;
+        }
+        if self.is_fedpro() {
+            return self.send_in_frame(call).await;
+        }
+        match self.client.mirror()?.judge_message(&mut call) {
+            Ok(None) => self.tell(&call, Urgency::Soon).map(|()| None),
+            Ok(retraction) => self.tell(&call, Urgency::WithAdvance).map(|()| retraction),
+            Err(error) => {
+                self.report(&call, Err(&error));
+                Err(error)
+            }
+        }
     }
 
     pub(super) async fn request_advance(
@@ -362,19 +273,36 @@ impl Federate {
         time: LogicalTime,
         deadline: Deadline,
     ) -> Result<()> {
-        if self.is_fedpro() {
-            return self
-                .ask_by(deadline, TimeCall::RequestAdvance { kind, time }.into())
-                .await
-                .map(drop);
-        }
-        let attempt = self.attempt(|| TimeCall::RequestAdvance { kind, time });
-        let verdict = self.ready_to_send(deadline).await?.request_advance(kind, time);
-        let (call, ()) = self.judged(attempt, verdict)?;
-        self.tell(&call, Urgency::Now)
+        self.pipeline(TimeCall::RequestAdvance { kind, time }.into(), Urgency::Now, deadline).await
     }
 }
 
+#[inline]
+fn update(
+    object: ObjectInstanceHandle,
+    values: AttributeValues,
+    tag: Tag,
+    time: Option<LogicalTime>,
+) -> Call {
+    ObjectCall::UpdateAttributeValues { object, values, tag, stamp: time.map(unnumbered) }.into()
+}
+
+#[inline]
+fn interaction(
+    class: InteractionClassHandle,
+    reach: Reach,
+    values: ParameterValues,
+    tag: Tag,
+    time: Option<LogicalTime>,
+) -> Call {
+    ObjectCall::SendInteraction { class, reach, values, tag, stamp: time.map(unnumbered) }.into()
+}
+
+fn deletion(object: ObjectInstanceHandle, tag: Tag, time: Option<LogicalTime>) -> Call {
+    ObjectCall::DeleteObjectInstance { object, tag, stamp: time.map(unnumbered) }.into()
+}
+
+#[inline]
 fn unnumbered(time: LogicalTime) -> Stamp {
     Stamp { time, serial: None }
 }

@@ -25,7 +25,7 @@ impl Federation {
                 None => {}
                 Some(_) if self.time[federate].holds(&message) => later.push(federate),
                 Some(View { part: Part::Whole, with_regions: false })
-                    if !message.is_best_effort() =>
+                    if !message.is_best_effort() || self.spares(federate, &message, object) =>
                 {
                     plain.push(federate)
                 }
@@ -40,6 +40,9 @@ impl Federation {
 
         if !plain.is_empty() {
             self.deliver(&plain, &message, &View::PLAIN, OrderType::Receive, out);
+        }
+        if self.routes.is_learning && others.is_empty() && later.is_empty() {
+            return self.learn(&message, plain);
         }
         if !others.is_empty() {
             self.deliver_each(others, &message, out);

@@ -63,7 +63,7 @@ impl Federation {
             // Only now is it known whether the new member's services are reported.
             this.review_audits();
             let admission =
-                Admission { membership: this.membership(federate), fdd: this.fdd.clone() };
+                Admission { membership: this.membership(federate).into(), fdd: this.fdd.clone() };
             this.note_call(federate, &call.into(), &Ok(admission.clone().into()));
             admission
         }))

@@ -10,6 +10,7 @@ mod mom;
 mod object;
 mod ownership;
 mod region;
+mod repeats;
 mod restore;
 mod routing;
 mod save;
@@ -36,6 +37,7 @@ use crate::{
     outbox::{Deferred, Post},
     ownership::Transfers,
     rates::Meters,
+    routes::Routes,
     saves::Saves,
     synchronization::Synchronization,
     time::Timelines,
@@ -80,6 +82,7 @@ pub struct Federation {
     associations: Associations,
     advisories: Advisories,
     meters: Meters,
+    routes: Routes,
     time: Timelines,
     mom: Mom,
     /// Follows `fdd`.
@@ -108,6 +111,7 @@ impl Federation {
             associations: Associations::default(),
             advisories: Advisories::default(),
             meters: Meters::default(),
+            routes: Routes::default(),
             time: Timelines::new(time_type),
             deferred: Deferred::new(),
         };
@@ -127,12 +131,24 @@ impl Federation {
         if !self.members.contains(federate) {
             return Err(rules::not_joined());
         }
-        self.input(outbox, |this, out| this.invoke(federate, call, out))
+        let send = call.as_plain_send();
+        if let Some(send) = send
+            && self.repeat(federate, &send, |to, how| {
+                outbox.broadcast(to, &send.callback(how.clone()))
+            })
+        {
+            return Ok(Reply::Retraction(None));
+        }
+        self.routes.is_learning = send.is_some_and(|send| self.is_inert(&send));
+        let outcome = self.input(outbox, |this, out| this.invoke(federate, call, out));
+        self.routes.is_learning = false;
+        outcome
     }
 
     /// Tells the federation whether a member's reader has fallen behind. While it has, best-effort
     /// data for it is dropped.
     pub fn set_congested(&mut self, federate: FederateHandle, congested: bool) {
+        self.forget_routes();
         if self.members.contains(federate) {
             self.members[federate].congested = congested;
         }
@@ -145,6 +161,9 @@ impl Federation {
         outbox: &mut dyn Outbox,
         work: impl FnOnce(&mut Self, &mut Post<'_>) -> T,
     ) -> T {
+        if !self.routes.is_learning {
+            self.forget_routes();
+        }
         // A restore may bring back a switch for service reports.
         let result = match self.mom.audited.is_empty() && self.saves.restore.is_none() {
             true => self.run(outbox, work),

@@ -129,6 +129,28 @@ impl Federation {
         found
     }
 
+    /// Whether [`thin`](Self::thin) would leave all of a message, whenever it came.
+    pub(super) fn spares(
+        &self,
+        federate: FederateHandle,
+        message: &Message,
+        object: Option<&Object>,
+    ) -> bool {
+        let is_unmetered = |class| {
+            let subscriptions = self.subscriptions(federate, class, message);
+            subscriptions
+                .iter()
+                .flat_map(|it| it.iter())
+                .all(|entry| matches!(entry.1.rate, Rate::Full))
+        };
+        let is_update = matches!(message.content, Content::Update { .. });
+        !self.members[federate].congested
+            && object
+                .filter(|_| is_update)
+                .and_then(|it| it.known_class(federate))
+                .is_none_or(is_unmetered)
+    }
+
     /// What is left of a best-effort message for a federate that gets it now: nothing if the
     /// federate has fallen behind, and of an update only the attributes that are due at their rate.
     pub(super) fn thin(

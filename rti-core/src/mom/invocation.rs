@@ -65,7 +65,8 @@ impl Invocation {
         };
         let outcome = match outcome {
             Ok(Reply::Done(()) | Reply::Retraction(None)) => Ok(None),
-            Ok(Reply::Joined(Admission { membership: Membership { federate, .. }, .. })) => {
+            Ok(Reply::Joined(Admission { membership, .. })) => {
+                let federate = &membership.federate;
                 Ok(Some(Argument::of(Reply::Federate(*federate).field())))
             }
             Ok(reply) => Ok(Some(Argument::of(reply.field()))),

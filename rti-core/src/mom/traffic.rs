@@ -32,11 +32,16 @@ pub struct Tally([Counts; 2]);
 impl Counts {
     #[inline]
     pub fn add(&mut self, class: u32) {
+        self.add_many(class, 1);
+    }
+
+    #[inline]
+    pub fn add_many(&mut self, class: u32, count: u64) {
         let class = class as usize;
         if class >= self.0.len() {
             self.0.resize(class + 1, 0);
         }
-        self.0[class] += 1;
+        self.0[class] += count;
     }
 
     /// The classes that have a count, each with it.
@@ -52,7 +57,12 @@ impl Counts {
 impl Tally {
     #[inline]
     pub fn add(&mut self, transportation: TransportationTypeHandle, class: u32) {
-        self.0[usize::from(transportation == TransportationTypeHandle::BEST_EFFORT)].add(class);
+        self.by(transportation).add(class);
+    }
+
+    #[inline]
+    pub fn by(&mut self, transportation: TransportationTypeHandle) -> &mut Counts {
+        &mut self.0[usize::from(transportation == TransportationTypeHandle::BEST_EFFORT)]
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (TransportationTypeHandle, &Counts)> {

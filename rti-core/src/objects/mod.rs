@@ -73,6 +73,16 @@ pub enum Fate {
     Deleted,
 }
 
+/// All about a live object that decides where its updates go and how they are counted.
+#[derive(Debug)]
+pub struct Shape(Object);
+
+impl Shape {
+    pub fn class(&self) -> ObjectClassHandle {
+        self.0.class
+    }
+}
+
 /// What the MOM counts once for each object.
 #[derive(Clone, Copy, Debug)]
 pub enum Use {
@@ -93,6 +103,20 @@ impl Object {
 
     pub fn class(&self) -> ObjectClassHandle {
         self.class
+    }
+
+    pub fn shape(&self) -> Option<Shape> {
+        matches!(self.fate, Fate::Live).then(|| Shape(Self { name: None, ..self.clone() }))
+    }
+
+    #[inline]
+    pub fn has(&self, Shape(model): &Shape) -> bool {
+        // These lists are too short for a call to `memcmp` to pay.
+        matches!(self.fate, Fate::Live)
+            && self.class == model.class
+            && self.knowers == model.knowers
+            && self.uses.iter().eq(&model.uses)
+            && self.owners == model.owners
     }
 
     pub fn coordinate(&self) -> u32 {

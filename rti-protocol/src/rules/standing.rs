@@ -49,7 +49,7 @@ impl Standing {
         Self {
             clock: Clock::new(membership.time_type),
             regions: Regions::new(membership.federate),
-            membership,
+            membership: *membership,
             fdd,
             publications: Publications::default(),
             objects: Vec::new(),

@@ -1,6 +1,6 @@
 //! Frames: appending them to a buffer, and taking them off one.
 
-use bytes::{Buf, BufMut, BytesMut};
+use bytes::{Buf, BytesMut};
 use tokio_util::codec::Decoder;
 
 use super::{Control, MAX_FRAME, MAX_RTI_FRAME, Tagged, WireError};
@@ -9,9 +9,9 @@ use crate::{Call, Callback, Notice};
 const LENGTH: usize = 4;
 
 const ASK: u8 = 1;
-const TELL: u8 = 2;
+pub(super) const TELL: u8 = 2;
 const CONTROL: u8 = 3;
-const CALLBACK: u8 = 4;
+pub(super) const CALLBACK: u8 = 4;
 const NOTICE: u8 = 5;
 
 /// Whether a call gets a reply.
@@ -45,10 +45,17 @@ pub enum FromRti {
     Notice(Notice),
 }
 
+#[inline]
 fn put(kind: u8, body: &impl Tagged, out: &mut BytesMut) {
+    put_with(kind, out, |out| body.encode(out));
+}
+
+/// Appends a frame whose tag and fields `body` writes.
+#[inline]
+pub(super) fn put_with(kind: u8, out: &mut BytesMut, body: impl FnOnce(&mut BytesMut)) {
     let start = out.len();
-    out.put_slice(&[0, 0, 0, 0, kind]);
-    body.encode(out);
+    out.extend_from_slice(&[0, 0, 0, 0, kind]);
+    body(out);
     // Anything that does not fit is over the frame limit as well, and is refused as that.
     let length = u32::try_from(out.len() - start - LENGTH).unwrap_or(u32::MAX);
     out[start..start + LENGTH].copy_from_slice(&length.to_le_bytes());
@@ -74,16 +81,16 @@ pub fn put_notice(notice: &Notice, out: &mut BytesMut) {
     put(NOTICE, notice, out);
 }
 
-struct Frame<'a> {
-    kind: u8,
-    tag: u16,
-    fields: &'a [u8],
-    size: usize,
+pub(super) struct Frame<'a> {
+    pub kind: u8,
+    pub tag: u16,
+    pub fields: &'a [u8],
+    pub size: usize,
 }
 
 /// The frame at the front of `buffer`, if all of it is there.
-#[inline]
-fn peek(buffer: &[u8], limit: usize) -> Result<Option<Frame<'_>>, WireError> {
+#[inline(always)]
+pub(super) fn peek(buffer: &[u8], limit: usize) -> Result<Option<Frame<'_>>, WireError> {
     let Some((length, rest)) = buffer.split_first_chunk() else { return Ok(None) };
     let length = u32::from_le_bytes(*length) as usize;
     if length > limit {
@@ -151,6 +158,8 @@ impl Decoder for RtiCodec {
 
 #[cfg(test)]
 mod tests {
+    use bytes::BufMut;
+
     use super::*;
     use crate::*;
 

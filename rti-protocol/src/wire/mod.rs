@@ -13,6 +13,7 @@
 pub(crate) mod binary;
 mod frame;
 mod intake;
+mod messages;
 mod resume;
 
 use std::time::Duration;
@@ -23,6 +24,7 @@ pub use frame::{
     put_notice,
 };
 pub use intake::{Intake, release_if_large};
+pub use messages::{peek_plain_send, put_plain_callback, take_message};
 pub use resume::{ACKNOWLEDGE_EVERY, Resume, Resumed};
 use uuid::Uuid;
 

@@ -11,7 +11,7 @@ use uuid::Uuid;
 
 use super::{
     End, Request, Step,
-    encodings::{Encoded, Encodings, Form},
+    encodings::{Encodings, Form, Frames},
     line::Line,
     taken::Taken,
 };
@@ -241,10 +241,10 @@ impl Session {
         let encode = |out: &mut BytesMut| fedpro::put_callback(callback, terms, out);
         let number = match encodings.map(|encodings| encodings.get(form, encode)) {
             None => numbering.put(Kind::Callback, out, encode),
-            Some(Encoded::Small(it)) => {
+            Some(Frames::Small(it)) => {
                 numbering.put(Kind::Callback, out, |out| out.extend_from_slice(it))
             }
-            Some(Encoded::Large(it)) => numbering.share(Kind::Callback, out, it),
+            Some(Frames::Large(it)) => numbering.share(Kind::Callback, out, it),
         };
         self.taken.sent(callback, number);
     }

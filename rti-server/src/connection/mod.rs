@@ -14,6 +14,7 @@ use std::{
     task::{Context, Poll, ready},
 };
 
+use bytes::BytesMut;
 use rti_protocol::{
     session::Refusal,
     wire::{self, Mode, WireError},
@@ -21,7 +22,7 @@ use rti_protocol::{
 };
 
 pub use self::{
-    encodings::Encodings,
+    encodings::{Encodings, Frames},
     sessions::{Claim, Resumption, Sessions},
 };
 use self::{line::Line, sessions::Registration};
@@ -258,6 +259,21 @@ impl Connection {
             Protocol::Native(_) => native::call_back(callback, encodings, out),
             Protocol::Federate(session) => session.call_back(callback, encodings, out),
         }
+    }
+
+    pub fn is_native(&self) -> bool {
+        matches!(self.protocol, Protocol::Native(_))
+    }
+
+    /// Appends frames of the native protocol.
+    pub fn append(&mut self, frames: Frames<'_>) {
+        frames.append_to(&mut self.line.output);
+    }
+
+    /// The calls that have been read, if they are native ones and may be handled now.
+    #[inline]
+    pub fn native_input(&mut self) -> Option<&mut BytesMut> {
+        (self.is_native() && self.errand.is_none()).then_some(&mut self.line.input.bytes)
     }
 
     pub fn notify(&mut self, notice: &Notice) {

@@ -10,7 +10,7 @@ use uuid::Uuid;
 
 use super::{
     End, Request, Step, WINDOW,
-    encodings::{Encoded, Encodings, Form},
+    encodings::{Encodings, Form},
     line::Line,
 };
 
@@ -98,8 +98,7 @@ pub fn call_back(callback: &Callback, encodings: Option<&mut Encodings>, out: &m
     let encode = |out: &mut _| wire::put_callback(callback, out);
     match encodings.map(|encodings| encodings.get(Form::Native, encode)) {
         None => encode(&mut out.tail),
-        Some(Encoded::Small(frame)) => out.tail.extend_from_slice(frame),
-        Some(Encoded::Large(frame)) => out.share(frame),
+        Some(frame) => frame.append_to(out),
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod door;
 mod ready;
+mod run;
 mod scribe;
 mod seat;
 mod seats;
@@ -132,7 +133,7 @@ impl Room {
             Applicant { name, federate_type, host, modules, edition: connection.edition() };
         match self.federation.join(applicant, &mut self.seats) {
             Ok(admission) => {
-                let Membership { federate, ref name, .. } = admission.membership;
+                let Membership { federate, ref name, .. } = *admission.membership;
                 tracing::info!(name, %federate, peer = connection.peer, "joined");
                 connection.answer(mode, Ok(admission.into()));
                 self.seats.insert(|seat| Seat::new(federate, connection, self.ready.waker(seat)));
@@ -147,7 +148,11 @@ impl Room {
     /// Handles all the calls that one member has ready.
     fn serve(&mut self, id: SeatId) {
         self.seats.touch(id);
-        while let Some(seat) = self.seats.get(id) {
+        loop {
+            if self.federation.has_routes() {
+                self.seats.repeat(id, &mut self.federation);
+            }
+            let Some(seat) = self.seats.get(id) else { return };
             let federate = seat.federate;
             let Request { mode, call, cost } = match seat.poll_request() {
                 Poll::Pending => return,

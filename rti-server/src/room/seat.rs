@@ -9,6 +9,7 @@ use std::{
     task::{Context, Poll, Waker, ready},
 };
 
+use bytes::BytesMut;
 use rti_protocol::{Call, FederateHandle, wire::Mode};
 
 use crate::connection::{Connection, End, OVERFULL, Request, WINDOW};
@@ -62,6 +63,12 @@ impl Seat {
             return Poll::Pending;
         }
         Poll::Ready(Ok(request))
+    }
+
+    /// The calls that have been read, if native ones that spend credit may be handled now.
+    #[inline]
+    pub fn admitted_input(&mut self) -> Option<&mut BytesMut> {
+        self.connection.native_input().filter(|_| self.parked.is_none() && self.withheld < WINDOW)
     }
 
     #[inline]

@@ -1,11 +1,18 @@
 //! The members' connections, as the engine's outbox.
 
-use rti_core::{Outbox, Storage};
-use rti_protocol::{wire::Mode, *};
+use bytes::Buf;
+use rti_core::{Federation, Outbox, Storage};
+use rti_protocol::{
+    wire::{self, Mode},
+    *,
+};
 use rustc_hash::FxHashMap;
 use slab::Slab;
 
-use super::seat::{Seat, SeatId};
+use super::{
+    run::Run,
+    seat::{Seat, SeatId},
+};
 use crate::connection::{Connection, Encodings};
 
 #[derive(Default)]
@@ -22,6 +29,7 @@ pub struct Seats {
     /// The congested members that it has fed.
     fed: Vec<SeatId>,
     encodings: Encodings,
+    run: Run,
     /// What the engine has asked of the disk this turn.
     pub storage: Vec<Storage>,
     /// Those whom the last call has resigned, other than by their own wish.
@@ -98,6 +106,53 @@ impl Seats {
         if mode == Mode::Ask {
             unstage(&mut self.staged, &mut seat.connection);
         }
+        self.charge(caller, cost);
+    }
+
+    /// Handles the sends at the front of a member's input for as long as the engine has routes for
+    /// them. They never become calls, nor their callbacks values.
+    pub fn repeat(&mut self, caller: SeatId, federation: &mut Federation) {
+        let Some(seat) = self.all.get_mut(caller) else { return };
+        let sender = seat.federate;
+        let Some(lent) = seat.admitted_input() else { return };
+        let (mut input, mut cost) = (std::mem::take(lent), 0);
+        self.call = Some(Handling { caller, mode: Mode::Tell });
+        while let Some((send, size)) = wire::peek_plain_send(&input[cost..])
+            && federation.repeat(sender, &send, |to, delivery| self.pass_on(to, &send, delivery))
+        {
+            cost += size;
+        }
+        self.call = None;
+        self.end_run();
+        input.advance(cost);
+        self.all[caller]
+            .connection
+            .native_input()
+            .into_iter()
+            .for_each(|it| std::mem::swap(it, &mut input));
+        self.charge(caller, cost);
+    }
+
+    fn end_run(&mut self) {
+        self.run.end(|id, frames| self.all[id].connection.append(frames));
+    }
+
+    #[cold]
+    fn begin_run(&mut self, receivers: &[FederateHandle]) {
+        self.end_run();
+        self.run.receivers.extend(receivers);
+        for &receiver in receivers {
+            match self.seat_for(receiver).filter(|&id| self.all[id].connection.is_native()) {
+                Some(id) => self.run.native.push(id),
+                None => self.run.others.push(receiver),
+            }
+        }
+    }
+
+    /// Returns the credit of calls that have been handled, unless they have fed a congested member.
+    #[inline]
+    fn charge(&mut self, caller: SeatId, cost: usize) {
+        let seat = &mut self.all[caller];
         if self.fed.is_empty() {
             seat.connection.refund(cost);
         } else {
@@ -154,6 +209,19 @@ impl Seats {
             _ => {}
         }
         Some(id)
+    }
+
+    #[inline]
+    fn pass_on(&mut self, receivers: &[FederateHandle], send: &PlainSend<'_>, delivery: &Delivery) {
+        if !self.run.receivers.iter().eq(receivers) {
+            self.begin_run(receivers);
+        }
+        self.run.add(send, delivery);
+        if !self.run.others.is_empty() {
+            let others = std::mem::take(&mut self.run.others);
+            self.broadcast(&others, &send.callback(delivery.clone()));
+            self.run.others = others;
+        }
     }
 }
 

@@ -67,39 +67,8 @@ impl Federate {
 
     /// Passes a call that does not wait for the RTI through the mirror, which numbers it.
     fn pipeline(&mut self, call: &Call) -> Result<Option<(Call, Reply)>> {
-        use {ObjectCall::*, RegionCall::*};
-        fn sent<T: Into<Reply>>((call, reply): (Call, T)) -> Option<(Call, Reply)> {
-            Some((call, reply.into()))
-        }
-        let Ok(mirror) = self.client.mirror() else { return Ok(None) };
-        let time = |stamp: Option<Stamp>| stamp.map(|stamp| stamp.time);
-        match call.clone() {
-            Call::Object(RegisterObjectInstance { class, name: None, regions, .. }) => {
-                mirror.register(class, regions).map(sent)
-            }
-            Call::Object(UpdateAttributeValues { object, values, tag, stamp }) => {
-                mirror.update(object, values, tag, time(stamp)).map(sent)
-            }
-            Call::Object(SendInteraction { class, reach, values, tag, stamp }) => {
-                mirror.interact(class, reach, values, tag, time(stamp)).map(sent)
-            }
-            Call::Object(DeleteObjectInstance { object, tag, stamp }) => {
-                mirror.delete(object, tag, time(stamp)).map(sent)
-            }
-            Call::Region(CreateRegion { dimensions, .. }) => {
-                mirror.create_region(dimensions).map(sent)
-            }
-            Call::Region(SetRangeBounds { region, dimension, bounds }) => {
-                mirror.set_range(region, dimension, bounds).map(sent)
-            }
-            Call::Region(CommitRegionModifications { regions }) => {
-                mirror.commit_regions(regions).map(sent)
-            }
-            Call::Time(TimeCall::RequestAdvance { kind, time }) => {
-                mirror.request_advance(kind, time).map(sent)
-            }
-            _ => Ok(None),
-        }
+        let (Ok(mirror), mut call) = (self.client.mirror(), call.clone()) else { return Ok(None) };
+        Ok(mirror.judge(&mut call)?.map(|reply| (call, reply)))
     }
 
     /// Gives a registration with a name its serial.

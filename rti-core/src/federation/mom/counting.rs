@@ -7,6 +7,7 @@ use crate::{
     message::{Content, Message},
     mom::Counts,
     objects::Use,
+    routes::{Kind, Route},
 };
 
 impl Federation {
@@ -66,6 +67,27 @@ impl Federation {
             Content::Removal { .. } => {
                 receivers.iter().for_each(|&it| self.mom[it].traffic.removed += 1)
             }
+        }
+    }
+
+    /// Counts the messages that have taken a route.
+    pub(crate) fn count_route(&mut self, route: &Route) {
+        let (Delivery { producer, transportation, .. }, taken) =
+            (route.delivery.clone(), route.taken);
+        for &federate in [producer].iter().chain(&route.receivers).filter(|_| taken > 0) {
+            let traffic = &mut self.mom[federate].traffic;
+            let (tally, class) = match (&route.kind, federate == producer) {
+                (Kind::Update(shape), true) => {
+                    traffic.updates += taken;
+                    (&mut traffic.updates_sent, shape.class().0)
+                }
+                (Kind::Update(shape), false) => {
+                    (&mut traffic.reflections_received, shape.class().0)
+                }
+                (Kind::Interaction(class), true) => (&mut traffic.interactions_sent, class.0),
+                (Kind::Interaction(class), false) => (&mut traffic.interactions_received, class.0),
+            };
+            tally.by(transportation).add_many(class, taken);
         }
     }
 

@@ -44,10 +44,9 @@ impl World<'_> {
         match (&input, &outcome) {
             (
                 Input::Join { federate_type, .. },
-                Ok(Reply::Joined(Admission {
-                    membership: Membership { federate, name, .. }, ..
-                })),
+                Ok(Reply::Joined(Admission { membership, .. })),
             ) => {
+                let Membership { federate, name, .. } = &**membership;
                 self.record.note(format_args!("        {} is {federate}", NAMES[seat]));
                 self.record.count("join");
                 self.seats[seat].member = Some(*federate);

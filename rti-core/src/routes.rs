@@ -1,0 +1,61 @@
+//! Where earlier sends went, so that one like them needs no judging.
+//!
+//! A route is only ever a copy of what the full rules have just done. All are forgotten at any input
+//! that is not a plain send, so none can be out of date.
+
+use rti_protocol::*;
+use smallvec::SmallVec;
+
+use crate::{ByFederate, Federates, objects::Shape};
+
+/// How many routes one sender has. The oldest makes way for a new one.
+const MOST: usize = 16;
+
+#[derive(Debug, Default)]
+pub struct Routes {
+    by_sender: ByFederate<Vec<Route>>,
+    /// The input that is being handled is a plain send.
+    pub is_learning: bool,
+}
+
+#[derive(Debug)]
+pub struct Route {
+    pub kind: Kind,
+    /// The numbers of the attributes or parameters.
+    pub handles: SmallVec<[u32; 8]>,
+    /// Each gets all of the message, at once.
+    pub receivers: Federates,
+    pub delivery: Delivery,
+    /// How many have taken it. The MOM counts them when it is forgotten.
+    pub taken: u64,
+}
+
+#[derive(Debug)]
+pub enum Kind {
+    /// Of any object of this shape that has no update regions.
+    Update(Shape),
+    Interaction(InteractionClassHandle),
+}
+
+impl Routes {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.by_sender.is_empty()
+    }
+
+    #[inline]
+    pub fn of(&mut self, sender: FederateHandle) -> &mut [Route] {
+        self.by_sender.get_mut(&sender).map_or(&mut [], Vec::as_mut_slice)
+    }
+
+    /// Gives the route that has made way.
+    pub fn learn(&mut self, route: Route) -> Option<Route> {
+        let routes = self.by_sender.entry(route.delivery.producer).or_default();
+        routes.push(route);
+        (routes.len() > MOST).then(|| routes.remove(0))
+    }
+
+    pub fn forget(&mut self) -> impl Iterator<Item = Route> + use<> {
+        std::mem::take(&mut self.by_sender).into_values().flatten()
+    }
+}

@@ -1,0 +1,70 @@
+//! The commonest kind of message, in a form that borrows from the bytes that it came in.
+
+use crate::{values::split_entry, *};
+
+/// An update or an interaction with no timestamp, regions or target.
+#[derive(Clone, Copy, Debug)]
+pub struct PlainSend<'a> {
+    /// What it is about.
+    pub subject: Subject,
+    /// As in [`Values`], and not checked yet.
+    pub(crate) entries: &'a [u8],
+    pub(crate) tag: &'a [u8],
+}
+
+/// What a [`PlainSend`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    /// It is an update.
+    Object(ObjectInstanceHandle),
+    /// It is an interaction.
+    Interaction(InteractionClassHandle),
+}
+
+impl PlainSend<'_> {
+    /// Whether it has a value for exactly the attributes or parameters with these ascending numbers.
+    #[inline]
+    pub fn has_exactly(&self, handles: &[u32]) -> bool {
+        let mut rest = self.entries;
+        handles.iter().all(|&wanted| split_entry(&mut rest).is_some_and(|entry| entry.0 == wanted))
+            && rest.is_empty()
+    }
+
+    /// What its receivers get, if they get all of it.
+    pub fn callback(&self, delivery: Delivery) -> Callback {
+        let (entries, tag) = (self.entries, self.tag.into());
+        match self.subject {
+            Subject::Object(object) => Callback::ReflectAttributeValues {
+                object,
+                values: Values::of(entries),
+                tag,
+                delivery,
+            },
+            Subject::Interaction(class) => {
+                Callback::ReceiveInteraction { class, values: Values::of(entries), tag, delivery }
+            }
+        }
+    }
+}
+
+impl Call {
+    /// The call as a plain send, if it is one.
+    #[inline]
+    pub fn as_plain_send(&self) -> Option<PlainSend<'_>> {
+        use ObjectCall::*;
+        let (subject, entries, tag) = match self {
+            Self::Object(UpdateAttributeValues { object, values, tag, stamp: None }) => {
+                (Subject::Object(*object), values.entries(), tag)
+            }
+            Self::Object(SendInteraction {
+                class,
+                reach: Reach::Everywhere,
+                values,
+                tag,
+                stamp: None,
+            }) => (Subject::Interaction(*class), values.entries(), tag),
+            _ => return None,
+        };
+        Some(PlainSend { subject, entries, tag })
+    }
+}
