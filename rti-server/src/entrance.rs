@@ -33,7 +33,13 @@ pub async fn admit(stream: Stream, peer: String, directory: Directory) {
     let tls = directory.config().tls.as_ref();
     let handshakes = async {
         let mut stream = stream.accept(tls).await?;
-        read_opening(&mut stream).await.map(|opening| (stream, opening))
+        let opening = read_opening(&mut stream).await?;
+        #[cfg(target_os = "linux")]
+        if let Opening::Unknown(rti_protocol::wire::SHARE_MEMORY) = opening {
+            let mut stream = stream.share_memory().await?;
+            return read_opening(&mut stream).await.map(|opening| (stream, opening));
+        }
+        io::Result::Ok((stream, opening))
     };
     let (stream, opening) = match timeout(HANDSHAKE, handshakes).await {
         Ok(Ok(opened)) => opened,

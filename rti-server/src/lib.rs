@@ -9,7 +9,7 @@
 //! | `directory` | The running federations: create, destroy, list, inspect |
 //! | `modules` | FOM modules that come zipped or by name |
 //! | `entrance` | A new connection: its transport, its protocol and its session |
-//! | `stream` | TCP, TLS, WebSocket and memory |
+//! | `stream` | TCP, TLS, WebSocket, shared memory and pipes within the process |
 //! | `lobby` | A connection that has not joined |
 //! | `room` | A federation with its members' connections: the data path |
 //! | `connection` | One federate's session, in either protocol |

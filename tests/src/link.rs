@@ -24,8 +24,17 @@ impl Link {
     pub const TCP: Self = Self { name: "tcp", scheme: Some("tcp"), route: identity };
     /// The IEEE Federate Protocol, on loopback.
     pub const FEDPRO: Self = Self { name: "fedpro", scheme: Some("fedpro"), route: identity };
+    /// The native protocol, through shared memory.
+    #[cfg(target_os = "linux")]
+    pub const SHM: Self = Self { name: "shm", scheme: Some("shm"), route: identity };
     /// The links that every scenario runs on.
-    pub const ALL: &[Self] = &[Self::EMBEDDED, Self::TCP, Self::FEDPRO];
+    pub const ALL: &[Self] = &[
+        Self::EMBEDDED,
+        Self::TCP,
+        #[cfg(target_os = "linux")]
+        Self::SHM,
+        Self::FEDPRO,
+    ];
 
     /// The same protocol, through a relay. `route` is given the RTI's address and returns the
     /// relay's.

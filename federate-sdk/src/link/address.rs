@@ -18,6 +18,7 @@ use super::{tls::Tls, transport::Transport};
 /// |---|---|
 /// | `host:port`, `tcp://host:port` | Partita's own |
 /// | `tls://host:port` | The same, over TLS |
+/// | `shm://host:port` | The same, through shared memory: for the RTI's own host and user, on Linux |
 /// | `fedpro://host:port` | The IEEE Federate Protocol, for any HLA 4 RTI |
 /// | `fedpro+tls://host:port` | The same, over TLS |
 ///
@@ -50,12 +51,16 @@ impl Address {
         match &self.place {
             Place::Network(text) => {
                 let route = Route::of(text)?;
-                if self.trusted.is_some() && !route.has_tls {
+                if self.trusted.is_some() && route.carrier != Carrier::Tls {
                     return Err(io::Error::other("certificates need tls:// or fedpro+tls://"));
                 }
                 let socket = route.connect(timeout)?;
+                #[cfg(target_os = "linux")]
+                if route.carrier == Carrier::SharedMemory {
+                    return Transport::share_memory(socket, timeout);
+                }
                 let shake = || Tls::connect(&socket, route.host, self.trusted.as_deref(), timeout);
-                let tls = route.has_tls.then(shake).transpose()?;
+                let tls = (route.carrier == Carrier::Tls).then(shake).transpose()?;
                 socket.set_nonblocking(true)?;
                 Ok(Transport::Tcp { socket, tls })
             }
@@ -65,10 +70,18 @@ impl Address {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Carrier {
+    Tcp,
+    Tls,
+    #[cfg(target_os = "linux")]
+    SharedMemory,
+}
+
 #[derive(Debug, PartialEq)]
 struct Route<'a> {
     is_fedpro: bool,
-    has_tls: bool,
+    carrier: Carrier,
     host: &'a str,
     port: u16,
 }
@@ -76,12 +89,18 @@ struct Route<'a> {
 impl<'a> Route<'a> {
     fn of(text: &'a str) -> io::Result<Self> {
         let (scheme, rest) = text.split_once("://").unwrap_or(("tcp", text));
-        let (is_fedpro, has_tls) = match scheme {
-            "tcp" => (false, false),
-            "tls" => (false, true),
-            "fedpro" => (true, false),
-            "fedpro+tls" => (true, true),
-            _ => return Err(io::Error::other("use tcp://, tls://, fedpro:// or fedpro+tls://")),
+        let (is_fedpro, carrier) = match scheme {
+            "tcp" => (false, Carrier::Tcp),
+            "tls" => (false, Carrier::Tls),
+            #[cfg(target_os = "linux")]
+            "shm" => (false, Carrier::SharedMemory),
+            "fedpro" => (true, Carrier::Tcp),
+            "fedpro+tls" => (true, Carrier::Tls),
+            _ => {
+                return Err(io::Error::other(
+                    "use tcp://, tls://, shm://, fedpro:// or fedpro+tls://",
+                ));
+            }
         };
         let bare = |host: &'a str| host.trim_matches(['[', ']']);
         let (host, port) = match rest.rsplit_once(':') {
@@ -91,7 +110,7 @@ impl<'a> Route<'a> {
             }
             _ => (rest, DEFAULT_PORT),
         };
-        Ok(Self { is_fedpro, has_tls, host: bare(host), port })
+        Ok(Self { is_fedpro, carrier, host: bare(host), port })
     }
 
     fn connect(&self, timeout: Duration) -> io::Result<TcpStream> {
@@ -148,7 +167,7 @@ impl From<&crate::EmbeddedRti> for Address {
 
 #[cfg(test)]
 mod tests {
-    use super::Route;
+    use super::{Carrier, Route};
 
     #[test]
     fn the_scheme_and_the_port_are_optional() {
@@ -158,7 +177,8 @@ mod tests {
         assert_eq!(place("::1"), ("::1", 15164));
         assert_eq!(place("[::1]"), ("::1", 15164));
         assert_eq!(place("[::1]:9"), ("::1", 9));
-        let expected = Route { is_fedpro: true, has_tls: true, host: "localhost", port: 15164 };
+        let expected =
+            Route { is_fedpro: true, carrier: Carrier::Tls, host: "localhost", port: 15164 };
         assert_eq!(Route::of("fedpro+tls://localhost").unwrap(), expected);
         assert!(Route::of("rti://127.0.0.1:9").unwrap_err().to_string().contains("tcp://"));
         assert!(Route::of("localhost:x").unwrap_err().to_string().contains("no port"));

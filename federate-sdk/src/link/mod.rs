@@ -48,6 +48,8 @@ pub struct Link {
     blocks: bool,
     /// The runtime's own handle to the socket.
     watched: Option<TcpStream>,
+    #[cfg(target_os = "linux")]
+    watched_pipe: Option<rti_shm::Watched>,
 }
 
 impl Link {
@@ -62,6 +64,8 @@ impl Link {
             repeated: 0,
             blocks: true,
             watched: None,
+            #[cfg(target_os = "linux")]
+            watched_pipe: None,
         })
     }
 
@@ -120,6 +124,14 @@ impl Link {
     ) -> Poll<io::Result<usize>> {
         let (socket, tls) = match &*self.transport {
             Transport::Tcp { socket, tls } => (socket, tls),
+            #[cfg(target_os = "linux")]
+            Transport::Shared(pipe) => {
+                let watched = match &mut self.watched_pipe {
+                    Some(watched) => watched,
+                    unwatched => unwatched.insert(rti_shm::Watched::new(pipe.clone())?),
+                };
+                return poll_read_buf(Pin::new(watched), cx, input);
+            }
             Transport::Memory(pipe) => {
                 return poll_read_buf(Pin::new(&mut *pipe.lock()), cx, input);
             }

@@ -27,10 +27,22 @@ pub enum Transport {
     },
     #[cfg_attr(not(feature = "embedded"), expect(dead_code))]
     Memory(Mutex<DuplexStream>),
+    #[cfg(target_os = "linux")]
+    Shared(Arc<rti_shm::Pipe>),
 }
 
 impl Transport {
-    pub fn socket(&self) -> Option<&TcpStream> {
+    /// Has the RTI at the other end of `socket`, which still blocks, share memory instead.
+    #[cfg(target_os = "linux")]
+    pub fn share_memory(mut socket: TcpStream, timeout: Duration) -> io::Result<Self> {
+        let mut name = [0; 16];
+        socket.set_read_timeout(Some(timeout))?;
+        socket.write_all(&rti_protocol::wire::SHARE_MEMORY)?;
+        socket.read_exact(&mut name)?;
+        rti_shm::accept_invitation(&name, timeout).map(|pipe| Self::Shared(pipe.into()))
+    }
+
+    fn socket(&self) -> Option<&TcpStream> {
         if let Self::Tcp { socket, .. } = self { Some(socket) } else { None }
     }
 
@@ -38,6 +50,8 @@ impl Transport {
         match self {
             Self::Tcp { socket, tls: None } => (&*socket).write(bytes),
             Self::Tcp { socket, tls: Some(tls) } => tls.write(socket, bytes),
+            #[cfg(target_os = "linux")]
+            Self::Shared(pipe) => pipe.write(bytes),
             Self::Memory(pipe) => {
                 let write =
                     |cx: &mut Context<'_>| Pin::new(&mut *pipe.lock()).poll_write(cx, bytes);
@@ -71,6 +85,8 @@ impl Transport {
     ) -> io::Result<Option<usize>> {
         let (socket, tls) = match self {
             Self::Tcp { socket, tls } => (socket, tls),
+            #[cfg(target_os = "linux")]
+            Self::Shared(pipe) => return pipe.read_until(buffer, deadline),
             Self::Memory(pipe) => {
                 let read =
                     |cx: &mut Context<'_>| poll_read_buf(Pin::new(&mut *pipe.lock()), cx, buffer);
@@ -110,6 +126,8 @@ impl Transport {
         // A failure means that the connection is gone already.
         match self {
             Self::Tcp { socket, .. } => drop(socket.shutdown(how)),
+            #[cfg(target_os = "linux")]
+            Self::Shared(pipe) => drop(pipe.finish()),
             Self::Memory(pipe) => {
                 drop(poll_now(Waker::noop(), |cx| Pin::new(&mut *pipe.lock()).poll_shutdown(cx)));
             }

@@ -35,7 +35,13 @@ macro_rules! proto {
 }
 
 fn items<T: Proto, C: FromIterator<T>>(message: &[u8], terms: &mut Terms) -> Result<C> {
-    repeated(message).map(|item| T::get(item?, terms)).collect()
+    /// An empty item takes two bytes on the wire, and dozens once it is decoded.
+    const MOST: usize = 1 << 20;
+    let get = |(index, item): (usize, Result<Field<'_>>)| match index {
+        MOST => Err(malformed(format_args!("a list is over the limit of {MOST} items"))),
+        _ => T::get(item?, terms),
+    };
+    repeated(message).enumerate().map(get).collect()
 }
 
 fn put_item(item: &impl Proto, out: &mut Writer<'_>) {

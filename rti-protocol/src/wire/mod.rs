@@ -36,6 +36,10 @@ pub const DEFAULT_PORT: u16 = 15164;
 /// What a native connection begins with: four letters and the protocol's version.
 pub const GREETING: [u8; 8] = *b"PRTA\x01\0\0\0";
 
+/// What a connection begins with in order to move to shared memory. The RTI answers with the 16 bytes
+/// of an invitation's name, and the session is opened through the memory.
+pub const SHARE_MEMORY: [u8; 8] = *b"PRTM\x01\0\0\0";
+
 /// After this much silence each side has its kernel probe the other's, and again at this interval.
 /// The kernel answers for a federate that is busy or suspended, so only a dead host fails.
 pub const KEEPALIVE: Duration = Duration::from_secs(10);

@@ -23,6 +23,8 @@ use self::websocket::WebSocket;
 pub enum Stream {
     Tcp(TcpStream),
     Memory(DuplexStream),
+    #[cfg(target_os = "linux")]
+    Shared(rti_shm::Watched),
     Tls(Box<TlsStream<Self>>),
     WebSocket(Box<WebSocket>),
 }
@@ -48,6 +50,17 @@ impl Stream {
         Ok(self)
     }
 
+    /// Invites the other side to share memory, and goes on through that.
+    #[cfg(target_os = "linux")]
+    pub async fn share_memory(mut self) -> io::Result<Self> {
+        use tokio::io::AsyncWriteExt;
+        let name = uuid::Uuid::new_v4().into_bytes();
+        let invitation = rti_shm::Invitation::new(&name)?;
+        self.write_all(&name).await?;
+        self.flush().await?;
+        rti_shm::Watched::new(invitation.pipe().await?.into()).map(Self::Shared)
+    }
+
     async fn peek(&mut self) -> io::Result<Option<u8>> {
         match self {
             Self::Tcp(socket) => {
@@ -55,7 +68,7 @@ impl Stream {
                 socket.peek(&mut first).await.map(|count| first[..count].first().copied())
             }
             Self::Tls(tls) => Ok(tls.fill_buf().await?.first().copied()),
-            Self::Memory(_) | Self::WebSocket(_) => Ok(None),
+            _ => Ok(None),
         }
     }
 
@@ -63,8 +76,8 @@ impl Stream {
     pub fn is_plain(&self) -> bool {
         match self {
             Self::Tcp(_) => true,
-            Self::Memory(_) | Self::Tls(_) => false,
             Self::WebSocket(socket) => socket.stream().is_plain(),
+            _ => false,
         }
     }
 
@@ -72,14 +85,18 @@ impl Stream {
     pub fn socket(&mut self) -> Option<&mut TcpStream> {
         match self {
             Self::Tcp(socket) => Some(socket),
-            Self::Memory(_) => None,
             Self::Tls(tls) => tls.get_mut().0.socket(),
             Self::WebSocket(socket) => socket.stream_mut().socket(),
+            _ => None,
         }
     }
 
     /// Has the current thread's runtime watch the stream from now on.
     pub fn rehome(&mut self) -> io::Result<()> {
+        #[cfg(target_os = "linux")]
+        if let Self::Shared(pipe) = self {
+            *pipe = pipe.rehomed()?;
+        }
         if let Some(socket) = self.socket() {
             *socket = TcpStream::from_std(SockRef::from(&*socket).try_clone()?.into())?;
         }
@@ -100,6 +117,8 @@ impl Stream {
         Pin::new(match self.get_mut() {
             Self::Tcp(socket) => socket,
             Self::Memory(pipe) => pipe,
+            #[cfg(target_os = "linux")]
+            Self::Shared(pipe) => pipe,
             Self::Tls(tls) => tls,
             Self::WebSocket(socket) => socket,
         })

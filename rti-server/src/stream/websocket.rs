@@ -26,6 +26,9 @@ use super::Stream;
 /// The most bytes in one outgoing message. It is copied, so a backlog goes a piece at a time.
 const PIECE: usize = 256 << 10;
 
+/// The most messages without bytes for us that one read passes over.
+const SKIPS: usize = 64;
+
 #[derive(Debug)]
 pub struct WebSocket {
     messages: WebSocketStream<Stream>,
@@ -36,6 +39,8 @@ impl WebSocket {
     pub async fn accept(stream: Stream) -> io::Result<Self> {
         let limit = Some(MAX_FRAME);
         let config = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit);
+        // Answers to the pings of a peer that never reads would pile up.
+        let config = config.max_write_buffer_size(4 * PIECE);
         let messages = accept_hdr_async_with_config(stream, refuse_web_pages, Some(config)).await;
         Ok(Self { messages: messages.map_err(io::Error::other)?, unread: Bytes::new() })
     }
@@ -69,7 +74,15 @@ impl AsyncRead for WebSocket {
         cx: &mut Context<'_>,
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        while self.unread.is_empty() {
+        for skipped in 0.. {
+            if !self.unread.is_empty() {
+                break;
+            }
+            // A stream of other messages must not shut out the rest of the federation.
+            if skipped == SKIPS {
+                cx.waker().wake_by_ref();
+                return Poll::Pending;
+            }
             match ready!(self.messages().poll_next(cx)).transpose().map_err(io::Error::other)? {
                 Some(Message::Binary(bytes)) => self.unread = bytes,
                 Some(_) => {}

@@ -269,7 +269,7 @@ impl Outlet {
     }
 
     pub(super) fn is_in_memory(&self) -> bool {
-        self.state.lock().leg.transport.socket().is_none()
+        matches!(*self.state.lock().leg.transport, Transport::Memory(_))
     }
 
     /// Blocks until the buffer is empty, for as long as the RTI keeps taking some of it. False if
@@ -335,6 +335,7 @@ impl Outlet {
         let (mut unread, mut read) = (BytesMut::new(), Ok(Some(1)));
         while Instant::now() < deadline && matches!(read, Ok(Some(1..))) {
             unread.clear();
+            unread.reserve(BATCH);
             read = transport.read_until(&mut unread, BATCH, Some(deadline));
         }
         let state = &mut *self.state.lock();

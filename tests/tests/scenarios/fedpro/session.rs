@@ -134,6 +134,7 @@ fn a_bad_call_gets_an_exception_and_a_bad_frame_ends_the_session() -> Outcome {
         (999, &b""[..], RTIinternalError as fn(_) -> _, "no service 999"),
         (126, b"\x0a\x7fshort", RTIinternalError, "longer than its message"),
         (126, b"\x0a\x01\xff", RTIinternalError, "utf-8"),
+        (58, &b"\x0a\0".repeat(2 << 20), RTIinternalError, "over the limit"),
         (19, b"\x08\x09", InvalidResignAction, "9 is no ResignAction"),
         (93, b"\x0a\x03\x0a\x01?", InvalidLogicalTime, "does not fit"),
         (9, b"\x1a\x04mine", CouldNotCreateLogicalTimeFactory, "\"mine\" is neither"),
