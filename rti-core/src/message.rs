@@ -16,6 +16,9 @@ pub struct Message {
     pub time: Option<LogicalTime>,
     /// Present if the message was sent in timestamp order.
     pub retraction: Option<MessageRetractionHandle>,
+    /// The federation's era, if everybody for whom the message was held wanted all of it then.
+    #[serde(skip)]
+    pub whole_in: Option<u64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -58,7 +61,16 @@ impl Message {
     /// A message with no tag, in receive order, sent reliably to the default region.
     pub fn plain(sender: FederateHandle, content: Content) -> Self {
         let (tag, transportation) = (Tag::default(), TransportationTypeHandle::RELIABLE);
-        Self { content, tag, sender, transportation, regions: None, time: None, retraction: None }
+        Self {
+            content,
+            tag,
+            sender,
+            transportation,
+            regions: None,
+            time: None,
+            retraction: None,
+            whole_in: None,
+        }
     }
 
     /// About how much memory it takes while it is held. Saves count on the formula.

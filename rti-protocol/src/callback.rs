@@ -19,6 +19,9 @@ macro_rules! callbacks {
 }
 with_callbacks!(callbacks);
 
+// Up to this size a value is moved without a call to `memcpy`, and callbacks are moved a lot.
+const _: () = assert!(size_of::<Callback>() <= 128);
+
 impl Callback {
     /// Whether the RTI must be told when this has been taken. A federate's state changes only then,
     /// so until then the RTI judges its calls as if the callback had not been sent.

@@ -31,6 +31,7 @@ impl PlainSend<'_> {
     }
 
     /// What its receivers get, if they get all of it.
+    #[inline(always)]
     pub fn callback(&self, delivery: Delivery) -> Callback {
         let (entries, tag) = (self.entries, self.tag.into());
         match self.subject {

@@ -2,9 +2,9 @@
 
 use std::{fmt, marker::PhantomData, ops::Deref};
 
-use bytes::Bytes;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error as _};
 use smallvec::SmallVec;
+use triomphe::{Arc, UniqueArc};
 
 use crate::{AttributeHandle, ParameterHandle};
 
@@ -15,8 +15,8 @@ use crate::{AttributeHandle, ParameterHandle};
 #[derive(Clone, PartialEq, Eq)]
 pub struct Values<H> {
     /// Handle, length and value of each entry, by ascending handle. This is also the wire form,
-    /// so passing a message on is one copy. Until it is cloned it needs no count of references.
-    entries: Bytes,
+    /// so passing a message on is one copy. This `Arc` has one count to keep, where the usual has two.
+    entries: Arc<[u8]>,
     handle: PhantomData<H>,
 }
 
@@ -60,6 +60,20 @@ pub(crate) fn split_entry<'a>(entries: &mut &'a [u8]) -> Option<(u32, &'a [u8])>
     Some((u32::from_le_bytes(*handle), value))
 }
 
+/// Whether `entries` are whole and in order.
+#[inline]
+pub(crate) fn is_well_formed(mut entries: &[u8]) -> bool {
+    let mut previous = None;
+    while !entries.is_empty() {
+        let handle = split_entry(&mut entries).map(|(handle, _)| handle);
+        if handle <= previous {
+            return false;
+        }
+        previous = handle;
+    }
+    true
+}
+
 impl<H: Key> Values<H> {
     /// The value for `handle`.
     pub fn get(&self, handle: H) -> Option<&[u8]> {
@@ -67,6 +81,7 @@ impl<H: Key> Values<H> {
     }
 
     /// The entries, by ascending handle.
+    #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (H, &[u8])> + Clone {
         let mut rest = &*self.entries;
         std::iter::from_fn(move || split_entry(&mut rest))
@@ -106,25 +121,13 @@ impl<H> Values<H> {
 
     #[inline]
     pub(crate) fn of(entries: &[u8]) -> Self {
-        Self { entries: Box::<[u8]>::from(entries).into(), handle: PhantomData }
-    }
-
-    /// `None` if `entries` are cut short or out of order.
-    #[inline]
-    pub(crate) fn checked(entries: &[u8]) -> Option<Self> {
-        let (mut rest, mut previous) = (entries, None);
-        while !rest.is_empty() {
-            previous = Some(
-                split_entry(&mut rest).map(|entry| entry.0).filter(|&it| Some(it) > previous)?,
-            );
-        }
-        Some(Self::of(entries))
+        Self { entries: entries.into(), handle: PhantomData }
     }
 }
 
 impl<H> Default for Values<H> {
     fn default() -> Self {
-        Self { entries: Bytes::new(), handle: PhantomData }
+        Self::of(&[])
     }
 }
 
@@ -136,15 +139,19 @@ impl<H: Key> Values<H> {
         }
         let lasts = || pairs.chunk_by(|a, b| a.0 == b.0).filter_map(<[_]>::last);
         let size = lasts().map(|(_, value)| ENTRY_HEADER + value.as_ref().len()).sum();
-        let mut entries = Vec::with_capacity(size);
+        // Filled in place: going through a `Vec` would allocate and copy twice.
+        let mut entries: UniqueArc<[u8]> = std::iter::repeat_n(0, size).collect();
+        let mut rest = &mut *entries;
         for (handle, value) in lasts() {
+            let value = value.as_ref();
+            let (entry, after) = rest.split_at_mut(ENTRY_HEADER + value.len());
             // A length beyond 32 bits is far past the message limit, so it is never sent.
-            let length = u32::try_from(value.as_ref().len()).unwrap_or(u32::MAX);
-            entries
-                .extend_from_slice([handle.number(), length].map(u32::to_le_bytes).as_flattened());
-            entries.extend_from_slice(value.as_ref());
+            let header = [handle.number(), u32::try_from(value.len()).unwrap_or(u32::MAX)];
+            entry[..ENTRY_HEADER].copy_from_slice(header.map(u32::to_le_bytes).as_flattened());
+            entry[ENTRY_HEADER..].copy_from_slice(value);
+            rest = after;
         }
-        Self { entries: entries.into_boxed_slice().into(), handle: PhantomData }
+        Self { entries: entries.shareable(), handle: PhantomData }
     }
 }
 
@@ -194,7 +201,9 @@ impl<H> Serialize for Values<H> {
 impl<'de, H> Deserialize<'de> for Values<H> {
     #[inline]
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::checked(<&[u8]>::deserialize(deserializer)?)
+        let entries = Some(<&[u8]>::deserialize(deserializer)?).filter(|it| is_well_formed(it));
+        entries
+            .map(Self::of)
             .ok_or_else(|| D::Error::custom("a value map is cut short or out of order"))
     }
 }
@@ -230,7 +239,8 @@ impl AsRef<[u8]> for Tag {
 impl<B: AsRef<[u8]> + ?Sized> From<&B> for Tag {
     #[inline]
     fn from(bytes: &B) -> Self {
-        Self(bytes.as_ref().into())
+        // Most tags are empty, and this spares them the calls that copying makes.
+        if bytes.as_ref().is_empty() { Self::default() } else { Self(bytes.as_ref().into()) }
     }
 }
 

@@ -2,17 +2,13 @@
 
 use std::{
     collections::{BTreeMap, btree_map::Entry},
-    sync::{
-        Arc,
-        atomic::{AtomicUsize, Ordering},
-    },
+    sync::Arc,
 };
 
 use fom::{Fom, Module};
 use parking_lot::Mutex;
 use rti_core::{Federation, Identity};
 use rti_protocol::{admin::*, *};
-use tokio::runtime::Handle;
 
 use crate::{
     Config,
@@ -20,6 +16,7 @@ use crate::{
     modules::Shelf,
     room::{self, Door},
     store::Store,
+    threads::Threads,
 };
 
 /// The running federations of one RTI. Its answers are current, and asking changes nothing.
@@ -29,15 +26,14 @@ pub struct Directory(Arc<Shared>);
 #[derive(Debug)]
 struct Shared {
     rooms: Mutex<BTreeMap<String, Door>>,
-    runtimes: Vec<Handle>,
-    created: AtomicUsize,
+    threads: Threads,
     config: Config,
     sessions: Sessions,
 }
 
 /// A federation's place in the directory. It is given up on drop, so also when a room panics.
 pub(crate) struct Listing {
-    directory: Directory,
+    pub directory: Directory,
     pub name: Arc<str>,
 }
 
@@ -48,14 +44,17 @@ impl Drop for Listing {
 }
 
 impl Directory {
-    pub(crate) fn new(runtimes: Vec<Handle>, config: Config) -> Self {
+    pub(crate) fn new(threads: Threads, config: Config) -> Self {
         Self(Arc::new(Shared {
             rooms: Mutex::default(),
-            runtimes,
-            created: AtomicUsize::new(0),
+            threads,
             config,
             sessions: Sessions::default(),
         }))
+    }
+
+    pub(crate) fn threads(&self) -> &Threads {
+        &self.0.threads
     }
 
     pub(crate) fn config(&self) -> &Config {
@@ -168,7 +167,7 @@ impl Directory {
     }
 
     fn open_unless_running(&self, name: &str, model: &Fom, time_type: TimeType) -> Option<Door> {
-        let Shared { rooms, runtimes, created, config, .. } = &*self.0;
+        let Shared { rooms, threads, config, .. } = &*self.0;
         let room = match rooms.lock().entry(name.to_owned()) {
             Entry::Occupied(running) => return Some(running.get().clone()),
             Entry::Vacant(vacant) => {
@@ -184,7 +183,7 @@ impl Directory {
             }
         };
         // Outside the lock: a runtime that has stopped drops the room, and so its listing, at once.
-        runtimes[created.fetch_add(1, Ordering::Relaxed) % runtimes.len()].spawn(room);
+        threads.next_shared().spawn(room);
         None
     }
 

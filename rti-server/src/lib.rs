@@ -5,7 +5,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `rti` | The threads and the listeners |
+//! | `rti`, `threads` | The listeners, and the threads |
 //! | `directory` | The running federations: create, destroy, list, inspect |
 //! | `modules` | FOM modules that come zipped or by name |
 //! | `entrance` | A new connection: its transport, its protocol and its session |
@@ -27,6 +27,7 @@ mod room;
 mod rti;
 mod store;
 mod stream;
+mod threads;
 
 #[cfg(feature = "admin")]
 pub use admin::AdminApi;

@@ -5,7 +5,7 @@ use std::{
     net::{SocketAddr, ToSocketAddrs},
     num::NonZeroUsize,
     path::PathBuf,
-    thread::{self, JoinHandle},
+    thread,
     time::Duration,
 };
 
@@ -15,11 +15,10 @@ use socket2::{SockRef, TcpKeepalive};
 use tokio::{
     io::DuplexStream,
     net::{TcpListener, TcpSocket},
-    runtime::{self, Handle},
+    runtime::Handle,
 };
-use tokio_util::sync::CancellationToken;
 
-use crate::{Directory, Tls, connection::WINDOW, entrance, stream::Stream};
+use crate::{Directory, Tls, connection::WINDOW, entrance, stream::Stream, threads::Threads};
 
 /// How many connections may wait to be accepted. A large exercise starts its federates at once.
 const BACKLOG: u32 = 4096;
@@ -29,7 +28,8 @@ const BACKLOG: u32 = 4096;
 pub struct Config {
     /// The folder that saves are stored in. It is created when the first one is.
     pub data_dir: PathBuf,
-    /// How many threads federations are spread over. One federation uses one.
+    /// How many threads federations are spread over. One federation uses one, and a large
+    /// one moves to a further thread of its own.
     pub threads: NonZeroUsize,
     /// Where federations depart from the standard.
     pub settings: Settings,
@@ -61,46 +61,30 @@ impl Config {
 #[derive(Debug)]
 pub struct Rti {
     directory: Directory,
-    /// Where listeners run and connections begin.
-    entrance: Handle,
-    stop: CancellationToken,
-    threads: Vec<JoinHandle<()>>,
 }
 
 impl Rti {
     /// Starts an RTI that listens nowhere yet.
     pub fn start(config: Config) -> io::Result<Self> {
-        let stop = CancellationToken::new();
-        let stop_on_error = stop.clone().drop_guard();
-        let (mut runtimes, mut threads) = (Vec::new(), Vec::new());
-        for index in 0..config.threads.get() {
-            let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
-            runtimes.push(runtime.handle().clone());
-            let stopped = stop.clone().cancelled_owned();
-            let thread = thread::Builder::new().name(format!("rti-{index}"));
-            threads.push(thread.spawn(move || runtime.block_on(stopped))?);
-        }
-        stop_on_error.disarm();
-        Ok(Self {
-            entrance: runtimes[0].clone(),
-            directory: Directory::new(runtimes, config),
-            stop,
-            threads,
-        })
+        Ok(Self { directory: Directory::new(Threads::start(config.threads)?, config) })
+    }
+
+    fn entrance(&self) -> &Handle {
+        self.directory.threads().entrance()
     }
 
     /// Accepts federates at `address`, and returns the address that was bound. Port 0 picks a
     /// free one.
     pub fn listen(&self, address: impl ToSocketAddrs) -> io::Result<SocketAddr> {
         let address = address.to_socket_addrs()?.next().ok_or(io::ErrorKind::AddrNotAvailable)?;
-        let _runtime = self.entrance.enter();
+        let _runtime = self.entrance().enter();
         let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
         // Elsewhere this would let a second process take over the port.
         socket.set_reuseaddr(cfg!(unix))?;
         socket.bind(address)?;
         let listener = socket.listen(BACKLOG)?;
         let bound = listener.local_addr()?;
-        self.entrance.spawn(accept(listener, self.directory.clone()));
+        self.entrance().spawn(accept(listener, self.directory.clone()));
         Ok(bound)
     }
 
@@ -108,7 +92,7 @@ impl Rti {
     pub fn connect_in_process(&self) -> DuplexStream {
         let (ours, theirs) = tokio::io::duplex(2 * WINDOW);
         let peer = "this process".to_owned();
-        self.entrance.spawn(entrance::admit(Stream::Memory(ours), peer, self.directory.clone()));
+        self.entrance().spawn(entrance::admit(Stream::Memory(ours), peer, self.directory.clone()));
         theirs
     }
 
@@ -120,11 +104,7 @@ impl Rti {
 
 impl Drop for Rti {
     fn drop(&mut self) {
-        self.stop.cancel();
-        for thread in self.threads.drain(..) {
-            // A panic there has been printed already.
-            let _ = thread.join();
-        }
+        self.directory.threads().stop();
     }
 }
 

@@ -61,7 +61,7 @@ impl Address {
                 }
                 let shake = || Tls::connect(&socket, route.host, self.trusted.as_deref(), timeout);
                 let tls = (route.carrier == Carrier::Tls).then(shake).transpose()?;
-                socket.set_nonblocking(true)?;
+                socket.set_nonblocking(tls.is_some())?;
                 Ok(Transport::Tcp { socket, tls })
             }
             #[cfg(feature = "embedded")]

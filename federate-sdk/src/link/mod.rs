@@ -138,7 +138,10 @@ impl Link {
         };
         let watched = match &mut self.watched {
             Some(watched) => watched,
-            unwatched => unwatched.insert(TcpStream::from_std(socket.try_clone()?)?),
+            unwatched => {
+                socket.set_nonblocking(true)?;
+                unwatched.insert(TcpStream::from_std(socket.try_clone()?)?)
+            }
         };
         let Some(tls) = tls else { return poll_read_buf(Pin::new(watched), cx, input) };
         loop {

@@ -1,7 +1,11 @@
 //! The byte streams that a link can run over.
 
 use std::{
-    io::{self, ErrorKind::WouldBlock, Read, Write},
+    io::{
+        self,
+        ErrorKind::{Interrupted, WouldBlock},
+        Read, Write,
+    },
     net::{Shutdown, TcpStream},
     pin::Pin,
     sync::Arc,
@@ -12,11 +16,17 @@ use std::{
 
 use bytes::BytesMut;
 use parking_lot::Mutex;
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::{
+    event::{PollFd, PollFlags, Timespec, poll},
+    net::{RecvFlags, SendFlags, recv, send},
+};
 use tokio::io::{AsyncWrite, DuplexStream};
 use tokio_util::io::poll_read_buf;
 
 use super::tls::Tls;
+
+/// Writing to a closed connection must fail, not kill the program.
+const NO_SIGNAL: SendFlags = SendFlags::from_bits_retain(libc::MSG_NOSIGNAL as u32);
 
 /// A connection that any thread can use, inside a runtime or not. Writes never block.
 #[derive(Debug)]
@@ -48,7 +58,9 @@ impl Transport {
 
     pub fn write(&self, bytes: &[u8]) -> io::Result<usize> {
         match self {
-            Self::Tcp { socket, tls: None } => (&*socket).write(bytes),
+            Self::Tcp { socket, tls: None } => {
+                Ok(send(socket, bytes, SendFlags::DONTWAIT | NO_SIGNAL)?)
+            }
             Self::Tcp { socket, tls: Some(tls) } => tls.write(socket, bytes),
             #[cfg(target_os = "linux")]
             Self::Shared(pipe) => pipe.write(bytes),
@@ -93,11 +105,18 @@ impl Transport {
                 return block_until(deadline, read).transpose();
             }
         };
+        // A plain socket blocks unless a runtime watches it, which saves a system call here.
+        if tls.is_none() && deadline.is_none() {
+            match read_into(socket, buffer, room, RecvFlags::empty()) {
+                Err(error) if matches!(error.kind(), WouldBlock | Interrupted) => {}
+                read => return read.map(Some),
+            }
+        }
         loop {
             let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
             if has(socket, PollFlags::IN, left)? {
                 let read = match tls {
-                    None => read_ready(socket, buffer, room),
+                    None => read_into(socket, buffer, room, RecvFlags::DONTWAIT),
                     Some(tls) => tls.read(socket, buffer, room),
                 };
                 if !read.as_ref().is_err_and(|error| error.kind() == WouldBlock) {
@@ -143,10 +162,16 @@ fn has(socket: &TcpStream, event: PollFlags, timeout: Option<Duration>) -> io::R
     }
 }
 
-fn read_ready(mut socket: &TcpStream, buffer: &mut BytesMut, room: usize) -> io::Result<usize> {
+fn read_into(
+    socket: &TcpStream,
+    buffer: &mut BytesMut,
+    room: usize,
+    flags: RecvFlags,
+) -> io::Result<usize> {
     let start = buffer.len();
     buffer.resize(start + room, 0);
-    let read = socket.read(&mut buffer[start..]);
+    let read =
+        recv(socket, &mut buffer[start..], flags).map(|read| read.0).map_err(io::Error::from);
     buffer.truncate(start + read.as_ref().unwrap_or(&0));
     read
 }

@@ -2,28 +2,32 @@
 
 use std::sync::Arc;
 
-use rti_protocol::*;
+use rti_protocol::{rules::Table, *};
 
 use super::Federation;
 use crate::{
     Federates,
     message::{Message, Part, View},
     outbox::Post,
-    time::BUDGET,
+    time::{BUDGET, Step},
 };
 
 impl Federation {
-    pub(super) fn dispatch(&mut self, message: Message, out: &mut Post<'_>) {
+    pub(super) fn dispatch(&mut self, mut message: Message, out: &mut Post<'_>) {
         // Most receivers get all of a message, and need no sorting into groups.
         let (mut plain, mut others, mut later) = (Federates::new(), Vec::new(), Federates::new());
         let object = self.subject(&message);
+        let mut is_whole = !message.is_best_effort() && message.removed_object().is_none();
         self.each_candidate(&message, object, |federate| {
             if federate == message.sender {
                 return;
             }
             match self.view(federate, &message, object) {
                 None => {}
-                Some(_) if self.time[federate].holds(&message) => later.push(federate),
+                Some(view) if self.time[federate].holds(&message) => {
+                    is_whole &= matches!(view, View { part: Part::Whole, with_regions: false });
+                    later.push(federate)
+                }
                 Some(View { part: Part::Whole, with_regions: false })
                     if !message.is_best_effort() || self.spares(federate, &message, object) =>
                 {
@@ -34,7 +38,7 @@ impl Federation {
         });
         if self.switches.delay_subscription_evaluation && message.removed_object().is_none() {
             // Anybody may have subscribed by the time that the message leaves its queue.
-            later = self.members.handles();
+            (later, is_whole) = (self.members.handles(), false);
             later.retain(|&mut other| other != message.sender && self.time[other].holds(&message));
         }
 
@@ -52,6 +56,7 @@ impl Federation {
             if message.sender == FederateHandle::RTI && message.removed_object().is_none() {
                 later.retain(|&mut federate| !self.time[federate].queue.is_full());
             }
+            message.whole_in = is_whole.then_some(self.era);
             let message = Arc::new(message);
             later.iter().for_each(|&federate| self.time.hold(federate, message.clone()));
         }
@@ -117,6 +122,31 @@ impl Federation {
         first
     }
 
+    /// Begins the deliveries for grants that fall together, so that a message is encoded once for all
+    /// who get it. Each federate's part ends at the first message that needs a closer look.
+    pub(super) fn release_together(
+        &mut self,
+        steps: &[(FederateHandle, Step)],
+        out: &mut Post<'_>,
+    ) {
+        let mut shared = Table::<_, (Arc<Message>, Federates)>::default();
+        for &(federate, step) in steps.iter().filter(|_| steps.len() > 1) {
+            let (Step::Grant(time), queue) = (step, &mut self.time[federate].queue) else {
+                continue;
+            };
+            while let Some(message) = queue.pop_if(time, |it| it.whole_in == Some(self.era)) {
+                let entry = shared.entry(Arc::as_ptr(&message));
+                entry.or_insert_with(|| (message, Federates::new())).1.push(federate);
+            }
+        }
+        // The order of the queues. Removals, which they put last, are never among these.
+        shared
+            .sort_by_cached_key(|_, (message, _)| (message.retraction, message.first_attribute()));
+        for (message, receivers) in shared.values() {
+            self.deliver(receivers, message, &View::PLAIN, OrderType::TimeStamp, out);
+        }
+    }
+
     /// Delivers what the federate still wants of a held message. Returns whether that is anything.
     fn release(
         &mut self,
@@ -125,7 +155,10 @@ impl Federation {
         order: OrderType,
         out: &mut Post<'_>,
     ) -> bool {
-        let mut view = self.view(federate, message, self.subject(message));
+        let mut view = match message.whole_in == Some(self.era) {
+            true => Some(View::PLAIN),
+            false => self.view(federate, message, self.subject(message)),
+        };
         if message.is_best_effort() {
             view = view.and_then(|view| self.thin(federate, message, view));
         }

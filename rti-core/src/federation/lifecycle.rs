@@ -141,6 +141,7 @@ impl Federation {
     /// `federate` no longer knows the object. In a doomed one it goes on owning what it did, as the
     /// deletion may yet be retracted.
     pub(super) fn forget(&mut self, federate: FederateHandle, object: ObjectInstanceHandle) {
+        self.era += 1;
         for key in Vec::from_iter(self.transfers.of(object)) {
             self.transfers.withdraw(key, federate);
         }
@@ -155,6 +156,7 @@ impl Federation {
 
     /// Ends the object for good. Those who have not had its removal go on knowing it until then.
     pub(super) fn end(&mut self, object: ObjectInstanceHandle) {
+        self.era += 1;
         self.transfers.end(object);
         self.associations.retain(object, |_, _| false);
         self.objects.delete(object);

@@ -83,6 +83,8 @@ pub struct Federation {
     advisories: Advisories,
     meters: Meters,
     routes: Routes,
+    /// It changes with everything that could change who wants a held message.
+    era: u64,
     time: Timelines,
     mom: Mom,
     /// Follows `fdd`.
@@ -112,6 +114,7 @@ impl Federation {
             advisories: Advisories::default(),
             meters: Meters::default(),
             routes: Routes::default(),
+            era: 0,
             time: Timelines::new(time_type),
             deferred: Deferred::new(),
         };
@@ -139,8 +142,13 @@ impl Federation {
         {
             return Ok(Reply::Retraction(None));
         }
-        self.routes.is_learning = send.is_some_and(|send| self.is_inert(&send));
-        let outcome = self.input(outbox, |this, out| this.invoke(federate, call, out));
+        let is_inert = self.is_inert(&call);
+        self.routes.is_learning = is_inert && send.is_some();
+        if !self.routes.is_learning {
+            self.forget_routes();
+        }
+        self.era += u64::from(!is_inert);
+        let outcome = self.reported(outbox, |this, out| this.invoke(federate, call, out));
         self.routes.is_learning = false;
         outcome
     }
@@ -154,16 +162,24 @@ impl Federation {
         }
     }
 
-    /// Runs one input, with the service reports that it calls for.
-    #[inline]
+    /// Runs an input other than a call.
     fn input<T>(
         &mut self,
         outbox: &mut dyn Outbox,
         work: impl FnOnce(&mut Self, &mut Post<'_>) -> T,
     ) -> T {
-        if !self.routes.is_learning {
-            self.forget_routes();
-        }
+        self.forget_routes();
+        self.era += 1;
+        self.reported(outbox, work)
+    }
+
+    /// Runs an input, with the service reports that it calls for.
+    #[inline]
+    fn reported<T>(
+        &mut self,
+        outbox: &mut dyn Outbox,
+        work: impl FnOnce(&mut Self, &mut Post<'_>) -> T,
+    ) -> T {
         // A restore may bring back a switch for service reports.
         let result = match self.mom.audited.is_empty() && self.saves.restore.is_none() {
             true => self.run(outbox, work),

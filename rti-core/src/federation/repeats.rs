@@ -45,11 +45,17 @@ impl Federation {
         true
     }
 
-    /// Whether a send changes nothing but counts. A command to the MOM may change anything.
-    pub(super) fn is_inert(&self, send: &PlainSend<'_>) -> bool {
-        let is_command =
-            matches!(send.subject, Subject::Interaction(it) if self.catalog.command(it).is_some());
-        !is_command && self.mom.audited.is_empty()
+    /// Whether a call leaves alone who wants what. A command to the MOM may change anything.
+    pub(super) fn is_inert(&self, call: &Call) -> bool {
+        self.mom.audited.is_empty()
+            && match *call {
+                Call::Object(ObjectCall::SendInteraction { class, .. }) => {
+                    self.catalog.command(class).is_none()
+                }
+                Call::Object(ObjectCall::UpdateAttributeValues { .. })
+                | Call::Time(TimeCall::RequestAdvance { .. }) => true,
+                _ => false,
+            }
     }
 
     /// All of `message` has gone to `receivers` at once, and none of it to anybody else.

@@ -64,6 +64,7 @@ impl Federation {
                 sender,
                 transportation,
                 time,
+                whole_in: None,
             })
         };
 
@@ -125,7 +126,16 @@ impl Federation {
         let command = self.catalog.command(class).map(|path| (path, values.clone()));
         let (content, regions) =
             (Content::Interaction { class, target, values }, regions.map(Into::into));
-        let message = Message { content, tag, sender, transportation, regions, time, retraction };
+        let message = Message {
+            content,
+            tag,
+            sender,
+            transportation,
+            regions,
+            time,
+            retraction,
+            whole_in: None,
+        };
         self.check_room(&message)?;
         if message.regions.as_ref().is_none_or(|regions| !regions.is_empty()) {
             self.count_interaction(&message);

@@ -5,6 +5,11 @@ use rti_protocol::{admin::*, *};
 use super::Federation;
 
 impl Federation {
+    /// How many objects and held messages there are. A late join or a save takes time in proportion.
+    pub fn bulk(&self) -> usize {
+        self.objects.len() + self.time.held()
+    }
+
     /// How the federation represents time.
     pub fn time_type(&self) -> TimeType {
         self.time.time_type()

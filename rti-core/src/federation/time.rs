@@ -54,7 +54,9 @@ impl Federation {
             self.mom.stale = true;
             // A save comes before the grant that would carry a federate past it.
             self.initiate_saves(out);
-            for (federate, step) in self.time.steps(self.switches.non_regulated_grant) {
+            let steps = self.time.steps(self.switches.non_regulated_grant);
+            self.release_together(&steps, out);
+            for (federate, step) in steps {
                 self.take_step(federate, step, out);
             }
             while let Some((deletion, object)) = { self.objects.doomed().next() }

@@ -96,6 +96,11 @@ impl Timelines {
         }
     }
 
+    /// How many messages the queues have in all.
+    pub fn held(&self) -> usize {
+        self.all.values().map(|timeline| timeline.queue.len()).sum()
+    }
+
     /// The members whose queue is full.
     #[inline]
     pub fn full(&mut self) -> Vec<FederateHandle> {

@@ -74,8 +74,17 @@ impl Queue {
     }
 
     pub fn pop_through(&mut self, time: Tick) -> Option<Arc<Message>> {
+        self.pop_if(time, |_| true)
+    }
+
+    #[inline]
+    pub fn pop_if(
+        &mut self,
+        time: Tick,
+        wanted: impl FnOnce(&Message) -> bool,
+    ) -> Option<Arc<Message>> {
         let first = self.timestamp_order.first_entry()?;
-        let held = (first.key().time <= time).then(|| first.remove());
+        let held = (first.key().time <= time && wanted(first.get())).then(|| first.remove());
         self.taken(held)
     }
 

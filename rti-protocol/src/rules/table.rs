@@ -25,6 +25,11 @@ impl Hasher for SerialHasher {
         self.earlier.write_u32(std::mem::replace(&mut self.last, number));
     }
 
+    #[inline]
+    fn write_usize(&mut self, number: usize) {
+        self.earlier.write_usize(number);
+    }
+
     fn write(&mut self, bytes: &[u8]) {
         self.earlier.write(bytes);
     }

@@ -4,48 +4,97 @@
 //! fields here are those of the service table, which a test makes sure of.
 
 use bytes::{Buf, BytesMut};
-use serde_bytes::Bytes;
 
 use super::{
     MAX_FRAME, MAX_RTI_FRAME, binary,
     frame::{self, CALLBACK, Frame, TELL},
 };
-use crate::*;
+use crate::{values::is_well_formed, *};
 
 const UPDATE: u16 = 62;
 const SEND: u16 = 64;
 const REFLECT: u16 = 31;
 const RECEIVE: u16 = 33;
 
+/// What is left of a frame's fields.
+struct Fields<'a>(&'a [u8]);
+
+impl<'a> Fields<'a> {
+    #[inline(always)]
+    fn take<const N: usize>(&mut self) -> Option<[u8; N]> {
+        let (first, rest) = self.0.split_first_chunk()?;
+        self.0 = rest;
+        Some(*first)
+    }
+
+    #[inline(always)]
+    fn number(&mut self) -> Option<u32> {
+        self.take().map(u32::from_le_bytes)
+    }
+
+    #[inline(always)]
+    fn bytes(&mut self) -> Option<&'a [u8]> {
+        let length = u64::from_le_bytes(self.take()?).try_into().ok()?;
+        let (bytes, rest) = self.0.split_at_checked(length)?;
+        self.0 = rest;
+        Some(bytes)
+    }
+
+    #[inline(always)]
+    fn subject(&mut self, is_object: bool) -> Option<Subject> {
+        let first = self.number()?;
+        Some(match is_object {
+            true => Subject::Object(ObjectInstanceHandle {
+                registrar: FederateHandle(first),
+                serial: self.number()?,
+            }),
+            false => Subject::Interaction(InteractionClassHandle(first)),
+        })
+    }
+}
+
 /// The plain send at the front of `buffer` and the size of its frame, if that is what is there and it
 /// wants no reply.
 #[inline]
 pub fn peek_plain_send(buffer: &[u8]) -> Option<(PlainSend<'_>, usize)> {
-    let Frame { kind: TELL, tag, fields, size } = frame::peek(buffer, MAX_FRAME).ok()?? else {
+    let Frame { kind: TELL, tag: service @ (UPDATE | SEND), fields, size } =
+        frame::peek(buffer, MAX_FRAME).ok()??
+    else {
         return None;
     };
-    // An option or an enum begins with the number of its variant, and the first is the plain one.
-    let (subject, entries, tag) = match tag {
-        UPDATE => match binary::get(fields).ok()? {
-            (object, entries, tag, 0_u8) => (Subject::Object(object), entries, tag),
-            _ => return None,
-        },
-        SEND => match binary::get(fields).ok()? {
-            (class, 0_u32, entries, tag, 0_u8) => (Subject::Interaction(class), entries, tag),
-            _ => return None,
-        },
-        _ => return None,
+    let mut fields = Fields(fields);
+    let subject = fields.subject(service == UPDATE)?;
+    // An enum or an option begins with the number of its variant, and the first is the plain one.
+    let is_everywhere = service == UPDATE || fields.number()? == 0;
+    let send = PlainSend {
+        subject,
+        entries: fields.bytes().filter(|_| is_everywhere)?,
+        tag: fields.bytes()?,
     };
-    Some((PlainSend { subject, entries, tag }, size))
+    (fields.take()? == [0]).then_some((send, size))
 }
 
-/// Appends the frame of [`PlainSend::callback`].
+/// Appends the frame of [`PlainSend::callback`]. `delivery` must have no timestamp and no regions.
 #[inline]
 pub fn put_plain_callback(send: &PlainSend<'_>, delivery: &Delivery, out: &mut BytesMut) {
-    let rest = (Bytes::new(send.entries), Bytes::new(send.tag), delivery);
-    frame::put_with(CALLBACK, out, |out| match send.subject {
-        Subject::Object(object) => binary::put(&(REFLECT, object, rest), out),
-        Subject::Interaction(class) => binary::put(&(RECEIVE, class, rest), out),
+    frame::put_with(CALLBACK, out, |out| {
+        let mut put = |bytes: &[u8]| out.extend_from_slice(bytes);
+        match send.subject {
+            Subject::Object(ObjectInstanceHandle { registrar, serial }) => {
+                put(&REFLECT.to_le_bytes());
+                put([registrar.0, serial].map(u32::to_le_bytes).as_flattened());
+            }
+            Subject::Interaction(class) => {
+                put(&RECEIVE.to_le_bytes());
+                put(&class.0.to_le_bytes());
+            }
+        }
+        for bytes in [send.entries, send.tag] {
+            put(&(bytes.len() as u64).to_le_bytes());
+            put(bytes);
+        }
+        put([delivery.producer.0, delivery.transportation.0].map(u32::to_le_bytes).as_flattened());
+        put(&[0, 0]);
     });
 }
 
@@ -55,25 +104,25 @@ pub fn take_message(
     buffer: &mut BytesMut,
     wanted: impl FnOnce(Subject) -> bool,
 ) -> Option<Callback> {
-    let Frame { kind: CALLBACK, tag, fields, size } = frame::peek(buffer, MAX_RTI_FRAME).ok()??
+    let Frame { kind: CALLBACK, tag: service @ (REFLECT | RECEIVE), fields, size } =
+        frame::peek(buffer, MAX_RTI_FRAME).ok()??
     else {
         return None;
     };
-    let callback = match tag {
-        REFLECT => {
-            let (object, entries, tag, delivery) =
-                binary::get::<(_, &[u8], &[u8], _)>(fields).ok()?;
-            let values = Values::checked(entries).filter(|_| wanted(Subject::Object(object)))?;
-            Callback::ReflectAttributeValues { object, values, tag: tag.into(), delivery }
+    let mut fields = Fields(fields);
+    let subject = fields.subject(service == REFLECT).filter(|&subject| wanted(subject))?;
+    let send = PlainSend {
+        subject,
+        entries: fields.bytes().filter(|it| is_well_formed(it))?,
+        tag: fields.bytes()?,
+    };
+    let callback = match fields.0 {
+        [_, _, _, _, _, _, _, _, 0, 0] => {
+            let (producer, transportation) =
+                (FederateHandle(fields.number()?), TransportationTypeHandle(fields.number()?));
+            send.callback(Delivery::plain(producer, transportation))
         }
-        RECEIVE => {
-            let (class, entries, tag, delivery) =
-                binary::get::<(_, &[u8], &[u8], _)>(fields).ok()?;
-            let values =
-                Values::checked(entries).filter(|_| wanted(Subject::Interaction(class)))?;
-            Callback::ReceiveInteraction { class, values, tag: tag.into(), delivery }
-        }
-        _ => return None,
+        delivery => send.callback(binary::get(delivery).ok()?),
     };
     buffer.advance(size);
     Some(callback)

@@ -17,9 +17,10 @@ use std::{
 use bytes::BytesMut;
 use rti_protocol::{
     session::Refusal,
-    wire::{self, Mode, WireError},
+    wire::{self, FromRti, Mode, RtiCodec, WireError},
     *,
 };
+use tokio_util::codec::Decoder;
 
 pub use self::{
     encodings::{Encodings, Frames},
@@ -268,6 +269,27 @@ impl Connection {
     /// Appends frames of the native protocol.
     pub fn append(&mut self, frames: Frames<'_>) {
         frames.append_to(&mut self.line.output);
+    }
+
+    /// Sends the callbacks and notices that `frames` has in the native protocol, and empties it.
+    #[inline]
+    pub fn unstage(&mut self, frames: &mut BytesMut) {
+        if frames.is_empty() {
+            return;
+        }
+        if self.is_native() {
+            self.append(Frames::of(frames));
+        } else {
+            while let Ok(Some(frame)) = RtiCodec.decode(frames) {
+                match frame {
+                    FromRti::Callback(callback) => self.call_back(&callback, None),
+                    FromRti::Notice(notice) => self.notify(&notice),
+                    FromRti::Control(_) => {}
+                }
+            }
+        }
+        // A late joiner's discoveries may have blown it up.
+        *frames = BytesMut::new();
     }
 
     /// The calls that have been read, if they are native ones and may be handled now.

@@ -10,11 +10,15 @@ mod scribe;
 mod seat;
 mod seats;
 
-use std::{net::SocketAddr, sync::Arc, task::Poll};
+use std::{net::SocketAddr, sync::Arc, task::Poll, time::Duration};
 
 use rti_core::{Applicant, Federation, Storage};
 use rti_protocol::*;
-use tokio::{sync::mpsc, time::Instant};
+use tokio::{
+    runtime::Handle,
+    sync::{mpsc, oneshot},
+    time::Instant,
+};
 use tracing::Instrument;
 
 pub use self::door::{Arrival, Door};
@@ -32,6 +36,10 @@ use crate::{
     store::Store,
 };
 
+/// With this many objects and held messages, a late join or a save takes long enough for other
+/// federations to notice. The room then moves to a thread of its own.
+const LARGE: usize = 10_000;
+
 /// The way into a new federation, and the task that runs it.
 pub fn open(
     listing: Listing,
@@ -47,12 +55,13 @@ pub fn open(
         seats: Seats::default(),
         ready: Arc::default(),
         door: door.clone(),
+        mailbox,
+        opened: Instant::now(),
         store,
         scribe: None,
         heirs: Vec::new(),
     };
-    // Tokio's budget would cut a turn short. The room yields between turns instead.
-    (door, tokio::task::unconstrained(room.run(listing, mailbox)).instrument(span))
+    (door, room.live(listing).instrument(span))
 }
 
 struct Room {
@@ -60,6 +69,8 @@ struct Room {
     seats: Seats,
     ready: Arc<Ready>,
     door: Door,
+    mailbox: mpsc::UnboundedReceiver<Mail>,
+    opened: Instant,
     store: Store,
     /// Started by the first report that goes to a file.
     scribe: Option<Scribe>,
@@ -69,10 +80,46 @@ struct Room {
 }
 
 impl Room {
-    async fn run(mut self, listing: Listing, mut mailbox: mpsc::UnboundedReceiver<Mail>) {
+    async fn live(mut self, listing: Listing) {
         tracing::info!("created");
-        let (opened, mut woken) = (Instant::now(), Vec::new());
-        let destroyed = loop {
+        let directory = listing.directory.clone();
+        let leased = match self.run(LARGE).await {
+            Some(destroyed) => return self.end(listing, destroyed).await,
+            None => directory.threads().lease(),
+        };
+        let thread = leased.as_ref().map_or_else(|_| Handle::current(), Handle::clone);
+        let go_on = async move {
+            self.seats.rehome();
+            if let Some(destroyed) = self.run(usize::MAX).await {
+                self.end(listing, destroyed).await;
+            }
+            leased.into_iter().for_each(|thread| directory.threads().give_back(thread));
+        };
+        thread.spawn(go_on.in_current_span());
+    }
+
+    async fn end(mut self, listing: Listing, destroyed: oneshot::Sender<Result<()>>) {
+        tracing::info!("destroyed");
+        let name = listing.name.clone();
+        drop(listing);
+        let _ = destroyed.send(Ok(()));
+        self.mailbox.close();
+        while let Some(mail) = self.mailbox.recv().await {
+            mail.bounce(&name);
+        }
+    }
+
+    /// Takes turns until the federation may be destroyed, or has grown to `bulk`.
+    async fn run(&mut self, bulk: usize) -> Option<oneshot::Sender<Result<()>>> {
+        // Tokio's budget would cut a turn short. The room yields between turns instead.
+        tokio::task::unconstrained(self.take_turns(bulk)).await
+    }
+
+    async fn take_turns(&mut self, bulk: usize) -> Option<oneshot::Sender<Result<()>>> {
+        let (opened, mut woken) = (self.opened, Vec::new());
+        // Weighing it goes through every member, so it is not done at each turn.
+        let mut weighed = Duration::ZERO;
+        loop {
             let deadline = self.federation.next_deadline();
             let alarm = async {
                 tokio::time::sleep_until(opened + deadline?).await;
@@ -80,11 +127,12 @@ impl Room {
             };
             let mail = tokio::select! {
                 biased;
-                Some(mail) = mailbox.recv() => Some(mail),
+                Some(mail) = self.mailbox.recv() => Some(mail),
                 () = self.ready.wait() => None,
                 Some(()) = alarm => None,
             };
-            self.federation.tick(opened.elapsed(), &mut self.seats);
+            let now = opened.elapsed();
+            self.federation.tick(now, &mut self.seats);
             match mail {
                 None => {}
                 Some(Mail::Join(arrival)) => self.join(*arrival),
@@ -95,7 +143,7 @@ impl Room {
                 Some(Mail::Stored(outcome)) => self.federation.stored(outcome, &mut self.seats),
                 Some(Mail::Loaded(outcome)) => self.federation.loaded(outcome, &mut self.seats),
                 Some(Mail::Destroy(done)) => match self.federation.check_destroyable() {
-                    Ok(()) => break done,
+                    Ok(()) => return Some(done),
                     Err(error) => drop(done.send(Err(error))),
                 },
             }
@@ -107,14 +155,12 @@ impl Room {
             std::mem::take(&mut self.seats.storage)
                 .into_iter()
                 .for_each(|request| self.use_disk(request));
-        };
-        tracing::info!("destroyed");
-        let name = listing.name.clone();
-        drop(listing);
-        let _ = destroyed.send(Ok(()));
-        mailbox.close();
-        while let Some(mail) = mailbox.recv().await {
-            mail.bounce(&name);
+            if now > weighed + Duration::from_millis(1) {
+                weighed = now;
+                if self.federation.bulk() >= bulk {
+                    return None;
+                }
+            }
         }
     }
 

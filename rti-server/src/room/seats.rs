@@ -1,6 +1,6 @@
 //! The members' connections, as the engine's outbox.
 
-use bytes::Buf;
+use bytes::{Buf, BytesMut};
 use rti_core::{Federation, Outbox, Storage};
 use rti_protocol::{
     wire::{self, Mode},
@@ -13,7 +13,7 @@ use super::{
     run::Run,
     seat::{Seat, SeatId},
 };
-use crate::connection::{Connection, Encodings};
+use crate::connection::Encodings;
 
 #[derive(Default)]
 pub struct Seats {
@@ -24,8 +24,8 @@ pub struct Seats {
     dirty: Vec<SeatId>,
     /// The call that the engine is handling.
     call: Option<Handling>,
-    /// Callbacks that must follow the answer to that call.
-    staged: Vec<Staged>,
+    /// What must follow the answer to that call, as native frames: they are compact.
+    staged: BytesMut,
     /// The congested members that it has fed.
     fed: Vec<SeatId>,
     encodings: Encodings,
@@ -40,21 +40,6 @@ pub struct Seats {
 struct Handling {
     caller: SeatId,
     mode: Mode,
-}
-
-enum Staged {
-    Callback(Callback),
-    Notice(Notice),
-}
-
-#[inline]
-fn unstage(staged: &mut Vec<Staged>, connection: &mut Connection) {
-    for item in std::mem::take(staged) {
-        match item {
-            Staged::Callback(callback) => connection.call_back(&callback, None),
-            Staged::Notice(notice) => connection.notify(&notice),
-        }
-    }
 }
 
 impl Seats {
@@ -72,11 +57,20 @@ impl Seats {
         seats.filter(|seat| seat.connection.is_dropped()).map(|seat| seat.federate)
     }
 
+    /// Has the current thread's runtime watch every connection.
+    pub fn rehome(&mut self) {
+        for (_, seat) in &mut self.all {
+            // One that stays with the old runtime works all the same, through a thread hop.
+            let _ = seat.connection.rehome();
+            seat.waker.wake_by_ref();
+        }
+    }
+
     /// Seats a new member, whose answer is in its output already.
     pub fn insert(&mut self, seat: impl FnOnce(SeatId) -> Seat) {
         let place = self.all.vacant_entry();
         let mut seat = seat(place.key());
-        unstage(&mut self.staged, &mut seat.connection);
+        seat.connection.unstage(&mut self.staged);
         seat.waker.wake_by_ref();
         self.by_federate.insert(seat.federate, place.key());
         place.insert(seat);
@@ -104,7 +98,7 @@ impl Seats {
         let seat = &mut self.all[caller];
         seat.connection.answer(mode, outcome);
         if mode == Mode::Ask {
-            unstage(&mut self.staged, &mut seat.connection);
+            seat.connection.unstage(&mut self.staged);
         }
         self.charge(caller, cost);
     }
@@ -234,7 +228,7 @@ impl Outbox for Seats {
                     let encodings = is_shared.then_some(&mut self.encodings);
                     self.all[id].connection.call_back(callback, encodings);
                 }
-                None => self.staged.push(Staged::Callback(callback.clone())),
+                None => wire::put_callback(callback, &mut self.staged),
             }
         }
         if is_shared {
@@ -246,7 +240,7 @@ impl Outbox for Seats {
         for &receiver in receivers {
             match self.seat_for(receiver) {
                 Some(id) => self.all[id].connection.notify(notice),
-                None => self.staged.push(Staged::Notice(notice.clone())),
+                None => wire::put_notice(notice, &mut self.staged),
             }
         }
     }

@@ -20,6 +20,7 @@ mod overloads;
 mod ownership;
 mod regions;
 mod remote_lookups;
+mod repeats;
 mod resume;
 mod saves;
 mod sdk;

@@ -74,7 +74,9 @@ fn traffic_is_reported_per_transportation(rti: &Rti) {
     let [mut w, mut a, mut b] = rti.federation().join(["w", "a", "b"])?;
     let (vehicle, class) = (watched_vehicle(&mut a, &mut b)?, a.get_object_class_handle(VEHICLE)?);
     a.update(vehicle, [("Callsign", "c"), ("Glint", "g")])?;
-    a.update(vehicle, [("Callsign", "d")])?;
+    for _ in 0..4 {
+        a.update(vehicle, [("Callsign", "d")])?;
+    }
     watch(&mut w, ["HLAreportUpdatesSent", "HLAreportReflectionsReceived"])?;
     for (about, request, counts) in
         [(2, "UpdatesSent", "HLAupdateCounts"), (3, "ReflectionsReceived", "HLAreflectCounts")]
@@ -87,12 +89,12 @@ fn traffic_is_reported_per_transportation(rti: &Rti) {
                 (counts, words([1, 4, class.0, count])),
             ])
         };
-        assert_eq!(messages(&mut w), [(1, 2), (2, 1)].map(report));
+        assert_eq!(messages(&mut w), [(1, 5), (2, 1)].map(report));
     }
     assert_has(
         &inspect(&mut w, FEDERATE, object_of(2))?,
         [
-            ("HLAupdatesSent", words([2])),
+            ("HLAupdatesSent", words([5])),
             ("HLAobjectInstancesUpdated", words([1])),
             ("HLAobjectInstancesThatCanBeDeleted", words([1])),
         ],
@@ -100,7 +102,7 @@ fn traffic_is_reported_per_transportation(rti: &Rti) {
     assert_has(
         &inspect(&mut w, FEDERATE, object_of(3))?,
         [
-            ("HLAreflectionsReceived", words([3])),
+            ("HLAreflectionsReceived", words([6])),
             ("HLAobjectInstancesReflected", words([1])),
             ("HLAobjectInstancesDiscovered", words([1])),
         ],
