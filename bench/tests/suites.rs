@@ -103,8 +103,8 @@ fn compare_measures_both_sides_of_every_row() {
     assert_eq!(rows.len(), 19);
     for row in rows {
         let name = row["row"].as_str().unwrap();
-        let needs_linux = name.contains("pinned") || name.contains("memory");
-        if name.ends_with("shm") || needs_linux && !cfg!(target_os = "linux") {
+        let needs_linux = ["pinned", "memory", "shm"].iter().any(|word| name.contains(word));
+        if needs_linux && !cfg!(target_os = "linux") {
             continue;
         }
         assert!(row["ratio"].as_f64() > Some(0.0) && row["met"].is_boolean(), "{row}");
