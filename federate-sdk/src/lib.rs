@@ -52,6 +52,7 @@ mod federate;
 mod handler;
 mod link;
 mod spec;
+pub mod typed;
 
 pub use federate::{Callbacks, Federate};
 pub use fom::encoding;

@@ -73,6 +73,10 @@ exceptions! {
     ConnectionFailed,
     /// No time type has that name.
     CouldNotCreateLogicalTimeFactory,
+    /// Received bytes are no value of their datatype.
+    CouldNotDecode,
+    /// A value does not fit its datatype.
+    CouldNotEncode,
     /// A FOM module could not be opened.
     CouldNotOpenFOM,
     /// The MIM could not be opened.

@@ -169,8 +169,18 @@ impl Client {
 
     #[inline]
     fn deliver(&mut self, callback: Callback) -> Option<Callback> {
-        if let Callback::FederateResigned { .. } | Callback::ConnectionLost { .. } = callback {
-            (self.member, self.resigned) = (None, None);
+        match callback {
+            Callback::FederateResigned { .. } | Callback::ConnectionLost { .. } => {
+                (self.member, self.resigned) = (None, None)
+            }
+            Callback::RemoveObjectInstance { object, .. } => {
+                self.removed = self.class_of(object).map(|class| (object, class))
+            }
+            Callback::FederationRestored {} => {
+                self.removed = None;
+                self.typed.forget_handles();
+            }
+            _ => {}
         }
         if let Some(exchange) = self.exchange.as_mut().filter(|_| callback.is_acknowledged()) {
             exchange.taken();

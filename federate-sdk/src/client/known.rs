@@ -53,6 +53,11 @@ impl KnownObjects {
         self.all.get(&object).ok_or_else(|| rules::not_known(object))
     }
 
+    #[inline]
+    pub fn class_of(&self, object: ObjectInstanceHandle) -> Option<ObjectClassHandle> {
+        self.all.get(&object).map(|known| known.class)
+    }
+
     pub fn change(&mut self, object: ObjectInstanceHandle, change: impl FnOnce(&mut Known)) {
         self.all.get_mut(&object).map(change);
     }

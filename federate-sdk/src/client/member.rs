@@ -50,6 +50,14 @@ impl Member {
         }
     }
 
+    #[inline]
+    pub(super) fn class_of(&self, object: ObjectInstanceHandle) -> Option<ObjectClassHandle> {
+        match self {
+            Self::Mirrored(mirror) => mirror.objects.class_of(object),
+            Self::Outlined(outline) => outline.class_of(object),
+        }
+    }
+
     pub(super) fn check(&self, call: &Call) -> Result<Option<Reply>> {
         either!(self, it => it.check(call))
     }

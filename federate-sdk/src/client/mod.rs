@@ -25,6 +25,7 @@ pub use self::{
     fedpro::Exchange, member::Member, mirror::Mirror, outline::Outline, points::Points,
     requests::Requests,
 };
+use crate::typed::Catalogue;
 
 /// With this much in its inbox, a federate has the RTI slow those who send to it.
 const BACKLOG: usize = 8 << 20;
@@ -61,6 +62,9 @@ pub struct Client {
     unforeseen: BTreeSet<String>,
     /// Whether the MOM reports the federate's services, and whether its exceptions.
     reporting: (bool, bool),
+    /// The latest object whose removal has been taken, and the class that it was known as.
+    removed: Option<(ObjectInstanceHandle, ObjectClassHandle)>,
+    pub(crate) typed: Catalogue,
 }
 
 #[derive(Debug, Default)]
@@ -134,6 +138,14 @@ impl Client {
     /// Who the federate is, if it is joined.
     pub fn membership(&self) -> Option<&Membership> {
         self.member.as_ref().map(Member::membership)
+    }
+
+    /// The class of a known object, or of one whose removal has just been taken. In the Federate
+    /// Protocol, those from before a restore are missing until the RTI has been asked.
+    #[inline]
+    pub fn class_of(&self, object: ObjectInstanceHandle) -> Option<ObjectClassHandle> {
+        let removed = || self.removed.filter(|it| it.0 == object).map(|it| it.1);
+        self.member.as_ref()?.class_of(object).or_else(removed)
     }
 
     /// The mirror, if the federate is joined over the native protocol.
@@ -340,6 +352,7 @@ impl Client {
     fn change_membership(&mut self, member: Option<Member>) {
         use Callback::*;
         (self.member, self.resigned, self.reporting) = (member, None, (false, false));
+        (self.removed, self.typed) = Default::default();
         self.exchange.iter_mut().for_each(|exchange| exchange.abandon());
         self.inbox.retain(|arrival| {
             matches!(

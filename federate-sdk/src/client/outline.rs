@@ -111,7 +111,7 @@ impl Outline {
         let known = |object| self.objects.get(object);
         Ok(match call {
             Call::Object(GetKnownObjectClassHandle { object }) => {
-                known(object).map(|it| it.class.into())
+                self.class_of(*object).map(Reply::from)
             }
             Call::Object(GetObjectInstanceName { object }) => {
                 known(object).and_then(|it| it.name.clone()).map(Reply::from)
@@ -159,6 +159,13 @@ impl Outline {
             (Call::Object(RegisterObjectInstance { class, name, .. }), &Reply::Object(object)) => {
                 self.objects
                     .insert(object, Known { class: *class, name: name.clone(), is_removed: false });
+            }
+            (&Call::Object(GetKnownObjectClassHandle { object }), &Reply::ObjectClass(class)) => {
+                self.objects.entry(object).or_insert(Known {
+                    class,
+                    name: None,
+                    is_removed: false,
+                });
             }
             // One that can be retracted leaves the object known until the federate has got there.
             (&Call::Object(DeleteObjectInstance { object, .. }), Reply::Retraction(Some(_))) => {
@@ -211,6 +218,11 @@ impl Outline {
         if let Callback::RemoveObjectInstance { object, .. } = callback {
             self.objects.entry(*object).and_modify(|known| known.is_removed = true);
         }
+    }
+
+    #[inline]
+    pub(super) fn class_of(&self, object: ObjectInstanceHandle) -> Option<ObjectClassHandle> {
+        self.objects.get(&object).map(|known| known.class)
     }
 
     /// `None` if the outline does not have the object.

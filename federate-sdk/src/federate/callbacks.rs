@@ -62,16 +62,25 @@ impl Federate {
 
     /// The callbacks that have arrived so far. It never waits, and it ends however fast more come.
     pub fn pending_callbacks(&mut self) -> Result<Vec<Callback>> {
+        let mut reads = 0;
+        let mut pending = Vec::from_iter(self.queued_callback()?);
+        pending.extend(std::iter::from_fn(|| self.next_pending(&mut reads)));
+        Ok(pending)
+    }
+
+    /// The next of the callbacks that have arrived so far. `reads` starts at 0.
+    pub(crate) fn next_pending(&mut self, reads: &mut usize) -> Option<Callback> {
         /// Enough to empty a full socket.
         const READS: usize = 64;
-        let mut pending = Vec::from_iter(self.queued_callback()?);
-        for reads in 0.. {
-            pending.extend(std::iter::from_fn(|| self.client.next_callback()));
-            if reads == READS || self.is_finished() || !self.receive_now() {
-                break;
+        loop {
+            if let queued @ Some(_) = self.client.next_callback() {
+                return queued;
             }
+            if *reads == READS || self.is_finished() || !self.receive_now() {
+                return None;
+            }
+            *reads += 1;
         }
-        Ok(pending)
     }
 
     /// All callbacks from now on, as a stream. It ends after `ConnectionLost`.
@@ -98,7 +107,7 @@ impl Federate {
         if self.is_handling() { None } else { self.client.next_message() }
     }
 
-    fn queued_callback(&mut self) -> Result<Option<Callback>> {
+    pub(crate) fn queued_callback(&mut self) -> Result<Option<Callback>> {
         if let queued @ Some(_) = self.queued_message() {
             return Ok(queued);
         }

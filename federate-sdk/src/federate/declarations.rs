@@ -13,7 +13,7 @@ both!(
             class: ObjectClassHandle,
             attributes: impl Into<AttributeHandleSet>,
         ) -> Result<()> {
-            self.subscribe(class, attributes.into(), true, "").await
+            self.subscribe_as(class, attributes.into(), true, "").await
         }
 
         /// Subscribes to attributes, and thins their best-effort updates to a rate that the FOM names.
@@ -23,7 +23,7 @@ both!(
             attributes: impl Into<AttributeHandleSet>,
             rate: &str,
         ) -> Result<()> {
-            self.subscribe(class, attributes.into(), true, rate).await
+            self.subscribe_as(class, attributes.into(), true, rate).await
         }
 
         /// Subscribes to attributes without publishers being advised of it.
@@ -32,7 +32,7 @@ both!(
             class: ObjectClassHandle,
             attributes: impl Into<AttributeHandleSet>,
         ) -> Result<()> {
-            self.subscribe(class, attributes.into(), false, "").await
+            self.subscribe_as(class, attributes.into(), false, "").await
         }
 
         /// Subscribes to attributes at a named rate, without publishers being advised of it.
@@ -42,7 +42,7 @@ both!(
             attributes: impl Into<AttributeHandleSet>,
             rate: &str,
         ) -> Result<()> {
-            self.subscribe(class, attributes.into(), false, rate).await
+            self.subscribe_as(class, attributes.into(), false, rate).await
         }
 
         /// Subscribes to attributes where their update regions overlap these. Unless it is
@@ -162,7 +162,7 @@ both!(
 );
 
 impl Federate {
-    async fn subscribe(
+    async fn subscribe_as(
         &mut self,
         class: ObjectClassHandle,
         attributes: AttributeHandleSet,

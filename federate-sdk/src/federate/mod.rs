@@ -4,22 +4,24 @@
 macro_rules! both {
     (impl Federate {$(
         $(#[$meta:meta])*
-        pub async fn $name:ident(&mut $this:ident $(, $arg:ident: $type:ty)* $(,)?) -> $result:ty
+        pub async fn $name:ident$(<$generic:ident: $bound:ident>)?
+        (&mut $this:ident $(, $arg:ident: $type:ty)* $(,)?) -> $result:ty
         $body:block
     )*}) => {
         impl $crate::Federate {$(
             $(#[$meta])*
-            pub async fn $name(&mut $this $(, $arg: $type)*) -> $result $body
+            pub async fn $name$(<$generic: $bound>)?(&mut $this $(, $arg: $type)*) -> $result $body
         )*}
 
         impl $crate::blocking::Federate {$(
             $(#[$meta])*
-            pub fn $name(&mut self $(, $arg: $type)*) -> $result {
-                $crate::blocking::finish(self.0.$name($($arg),*))
+            pub fn $name$(<$generic: $bound>)?(&mut self $(, $arg: $type)*) -> $result {
+                $crate::blocking::finish(self.0.$name$(::<$generic>)?($($arg),*))
             }
         )*}
     };
 }
+pub(crate) use both;
 
 mod callbacks;
 mod declarations;
@@ -57,7 +59,7 @@ use crate::{
 /// Dropping a federate resigns it with [`ResignAction::CancelThenDeleteThenDivest`] and waits for
 /// the RTI to confirm, unless that stalls for five seconds. During a panic it counts as lost instead.
 pub struct Federate {
-    client: Client,
+    pub(crate) client: Client,
     link: Link,
     /// Where a call of the Federate Protocol is encoded, before it is given a number.
     envelope: BytesMut,

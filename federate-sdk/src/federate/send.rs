@@ -36,7 +36,7 @@ both!(
             tag: impl Into<Tag>,
         ) -> Result<()> {
             let call = update(object, values.into(), tag.into(), None);
-            self.send(call).await.map(drop)
+            self.send_message(call).await.map(drop)
         }
 
         /// Sends new values with a timestamp. They go in timestamp order, and can be retracted, if
@@ -49,7 +49,7 @@ both!(
             time: impl Into<LogicalTime>,
         ) -> Result<Option<MessageRetractionHandle>> {
             let call = update(object, values.into(), tag.into(), Some(time.into()));
-            self.send(call).await
+            self.send_message(call).await
         }
 
         /// Sends an interaction, in receive order.
@@ -60,7 +60,7 @@ both!(
             tag: impl Into<Tag>,
         ) -> Result<()> {
             let call = interaction(class, Reach::Everywhere, values.into(), tag.into(), None);
-            self.send(call).await.map(drop)
+            self.send_message(call).await.map(drop)
         }
 
         /// Sends an interaction with a timestamp. It goes in timestamp order, and can be retracted,
@@ -74,7 +74,7 @@ both!(
         ) -> Result<Option<MessageRetractionHandle>> {
             let reach = Reach::Everywhere;
             let call = interaction(class, reach, values.into(), tag.into(), Some(time.into()));
-            self.send(call).await
+            self.send_message(call).await
         }
 
         /// Sends an interaction to those whose subscriptions overlap one of `regions`.
@@ -87,7 +87,7 @@ both!(
         ) -> Result<()> {
             let reach = Reach::Regions(regions.into());
             let call = interaction(class, reach, values.into(), tag.into(), None);
-            self.send(call).await.map(drop)
+            self.send_message(call).await.map(drop)
         }
 
         /// Sends an interaction with regions and a timestamp.
@@ -101,7 +101,7 @@ both!(
         ) -> Result<Option<MessageRetractionHandle>> {
             let reach = Reach::Regions(regions.into());
             let call = interaction(class, reach, values.into(), tag.into(), Some(time.into()));
-            self.send(call).await
+            self.send_message(call).await
         }
 
         /// Directs an interaction at a known object.
@@ -114,7 +114,7 @@ both!(
         ) -> Result<()> {
             let reach = Reach::Object(object);
             let call = interaction(class, reach, values.into(), tag.into(), None);
-            self.send(call).await.map(drop)
+            self.send_message(call).await.map(drop)
         }
 
         /// Directs an interaction at a known object, with a timestamp.
@@ -128,7 +128,7 @@ both!(
         ) -> Result<Option<MessageRetractionHandle>> {
             let reach = Reach::Object(object);
             let call = interaction(class, reach, values.into(), tag.into(), Some(time.into()));
-            self.send(call).await
+            self.send_message(call).await
         }
 
         /// Deletes an object whose privilege to delete this federate owns.
@@ -138,7 +138,7 @@ both!(
             tag: impl Into<Tag>,
         ) -> Result<()> {
             let call = deletion(object, tag.into(), None);
-            self.send(call).await.map(drop)
+            self.send_message(call).await.map(drop)
         }
 
         /// Deletes an object at `time`. Until this federate gets there, it may send updates up to
@@ -150,7 +150,7 @@ both!(
             time: impl Into<LogicalTime>,
         ) -> Result<Option<MessageRetractionHandle>> {
             let call = deletion(object, tag.into(), Some(time.into()));
-            self.send(call).await
+            self.send_message(call).await
         }
 
         /// Creates a region. It can be used once each dimension has had its range set, and the
@@ -250,7 +250,7 @@ impl Federate {
     }
 
     #[inline]
-    async fn send(&mut self, mut call: Call) -> Result<Option<MessageRetractionHandle>> {
+    async fn send_message(&mut self, mut call: Call) -> Result<Option<MessageRetractionHandle>> {
         if !self.client.may_send() {
             self.wait_for_credit(Deadline::NEVER).await?;
         }

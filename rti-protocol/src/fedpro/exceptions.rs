@@ -33,6 +33,8 @@ fn declares(call: u16, error: &Error) -> bool {
         RTIinternalError(_) => true,
         // Only a client raises these.
         CallNotAllowedFromWithinCallback(_)
+        | CouldNotDecode(_)
+        | CouldNotEncode(_)
         | InvalidCredentials(_)
         | TimedOut(_)
         | Unauthorized(_) => false,

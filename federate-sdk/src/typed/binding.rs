@@ -1,0 +1,132 @@
+//! A generated class's handles in one federation, and the way between its values and a message's.
+
+use std::{fmt::Display, ops::Range, sync::Arc};
+
+use rti_protocol::*;
+
+use super::{
+    Class,
+    generated::{Description, Kind},
+};
+use crate::Federate;
+
+/// Handles are kept as numbers, so that one binding serves both kinds of class.
+#[derive(Debug)]
+pub(super) struct Binding {
+    pub description: &'static Description,
+    pub class: u32,
+    /// By the members' numbers.
+    pub members: Vec<u32>,
+    /// `HLAprivilegeToDeleteObject`, which is no member. An interaction class has none.
+    pub privilege: Option<AttributeHandle>,
+}
+
+/// Where values are encoded. It is kept from one message to the next.
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
+    bytes: Vec<u8>,
+    entries: Vec<(u32, Range<usize>)>,
+}
+
+impl Binding {
+    /// The number of the member with this handle. A module that the class was not generated from may
+    /// have added others.
+    #[inline]
+    pub fn member(&self, handle: impl Key) -> Option<usize> {
+        self.members.iter().position(|&member| member == handle.number())
+    }
+
+    /// Those of `members` that have a value.
+    #[inline]
+    pub fn encode<H: Key>(
+        &self,
+        values: &impl Class,
+        members: impl IntoIterator<Item = usize>,
+        Scratch { bytes, entries }: &mut Scratch,
+    ) -> Result<Values<H>> {
+        bytes.clear();
+        entries.clear();
+        for member in members {
+            let start = bytes.len();
+            match values.encode_member(member, bytes) {
+                Ok(true) => entries.push((self.members[member], start..bytes.len())),
+                Ok(false) => {}
+                Err(fault) => return Err(Error::CouldNotEncode(self.blame(member, &fault))),
+            }
+        }
+        Ok(entries.drain(..).map(|(handle, at)| (H::from_number(handle), &bytes[at])).collect())
+    }
+
+    /// Takes in every value that decodes, and reports the first that does not.
+    #[inline]
+    pub fn decode(&self, message: &Values<impl Key>, values: &mut impl Class) -> Result<()> {
+        let mut first_fault = None;
+        for (handle, bytes) in message.iter() {
+            if let Some(member) = self.member(handle)
+                && let Err(fault) = values.decode_member(member, bytes)
+            {
+                first_fault.get_or_insert_with(|| self.blame(member, &fault));
+            }
+        }
+        first_fault.map_or(Ok(()), |cause| Err(Error::CouldNotDecode(cause)))
+    }
+
+    #[cold]
+    fn blame(&self, member: usize, fault: &dyn Display) -> String {
+        let Description { kind, path, .. } = self.description;
+        let noun = if *kind == Kind::Object { "attribute" } else { "parameter" };
+        format!("{noun} {:?} of {path:?}: {fault}", self.description.members()[member])
+    }
+}
+
+impl Federate {
+    /// Looks up a class's handles, unless that has been done since joining or the last restore.
+    pub(super) async fn bind(&mut self, class: &'static Description) -> Result<Arc<Binding>> {
+        match self.client.typed.binding(class) {
+            Some(binding) => Ok(binding.clone()),
+            None => {
+                let binding = Arc::new(Box::pin(self.look_up(class)).await?);
+                self.client.typed.insert(binding.clone());
+                Ok(binding)
+            }
+        }
+    }
+
+    async fn look_up(&mut self, description: &'static Description) -> Result<Binding> {
+        let mut members = Vec::new();
+        let (class, privilege) = match description.kind {
+            Kind::Object => {
+                let class = self.get_object_class_handle(description.path).await?;
+                for name in description.members() {
+                    members.push(self.get_attribute_handle(class, name).await?.0);
+                }
+                let privilege = fom::omt::PRIVILEGE_TO_DELETE;
+                (class.0, Some(self.get_attribute_handle(class, privilege).await?))
+            }
+            Kind::Interaction => {
+                let class = self.get_interaction_class_handle(description.path).await?;
+                for name in description.members() {
+                    members.push(self.get_parameter_handle(class, name).await?.0);
+                }
+                (class.0, None)
+            }
+        };
+        Ok(Binding { description, class, members, privilege })
+    }
+
+    /// Encodes those of `members` that have a value, and gives the number of the class's handle too.
+    #[inline]
+    pub(super) async fn encode_members<C: Class, H: Key>(
+        &mut self,
+        values: &C,
+        members: impl IntoIterator<Item = usize>,
+    ) -> Result<(u32, Values<H>)> {
+        // Sharing the binding would cost every send two atomic operations.
+        loop {
+            if let Some((binding, scratch)) = self.client.typed.encoder(C::DESCRIPTION) {
+                return Ok((binding.class, binding.encode(values, members, scratch)?));
+            }
+            self.bind(C::DESCRIPTION).await?;
+        }
+    }
+}

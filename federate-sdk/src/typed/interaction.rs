@@ -1,0 +1,40 @@
+//! Sending interactions.
+
+use rti_protocol::*;
+
+use super::InteractionClass;
+use crate::federate::both;
+
+both!(
+    impl Federate {
+        /// Sends an interaction with the parameters that have a value, in receive order.
+        pub async fn send<C: InteractionClass>(&mut self, interaction: &C) -> Result<()> {
+            self.send_with(interaction, "", None).await.map(drop)
+        }
+
+        /// Sends an interaction with a timestamp.
+        pub async fn send_at<C: InteractionClass>(
+            &mut self,
+            interaction: &C,
+            time: impl Into<LogicalTime>,
+        ) -> Result<Option<MessageRetractionHandle>> {
+            self.send_with(interaction, "", Some(time.into())).await
+        }
+
+        /// Sends an interaction with a tag, and with or without a timestamp.
+        pub async fn send_with<C: InteractionClass>(
+            &mut self,
+            interaction: &C,
+            tag: impl Into<Tag>,
+            time: Option<LogicalTime>,
+        ) -> Result<Option<MessageRetractionHandle>> {
+            let all = 0..C::DESCRIPTION.member_count();
+            let (class, values) = self.encode_members(interaction, all).await?;
+            let class = InteractionClassHandle(class);
+            match time {
+                None => self.send_interaction(class, values, tag).await.map(|()| None),
+                Some(time) => self.send_interaction_with_time(class, values, tag, time).await,
+            }
+        }
+    }
+);
