@@ -283,7 +283,8 @@ impl Timeline {
         else {
             return Ok(None);
         };
-        let serial = if serial == NEXT_SERIAL.into() { self.sent.wrapping_add(1) } else { serial };
+        let serial =
+            if serial == u64::from(NEXT_SERIAL) { self.sent.wrapping_add(1) } else { serial };
         if serial <= self.sent {
             return Err(Error::RTIinternalError(format!("message number {serial} is not fresh")));
         }
