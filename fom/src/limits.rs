@@ -22,6 +22,6 @@ pub const WARNINGS: usize = 1000;
 /// Bytes in a datatype of fixed size, for it to have a layout.
 pub const DATATYPE_BYTES: usize = 64 << 20;
 
-/// Components that take no bytes, such as empty records in an array, in one decoded value. All
-/// others are limited by the length of the input.
+/// Components that take no bytes, such as empty records in an array, in one decoded value, beyond
+/// one for each byte before them.
 pub const EMPTY_COMPONENTS: usize = 65_536;

@@ -109,9 +109,8 @@ impl<'a> Reader<'a> {
         let value = decode(self)?;
         if self.offset() == start {
             self.empty_components += 1;
-            if self.empty_components > EMPTY_COMPONENTS {
-                let cause = format_args!("more than {EMPTY_COMPONENTS} components are empty");
-                return Err(DecodeError::new(start, cause));
+            if self.empty_components > EMPTY_COMPONENTS + start {
+                return Err(DecodeError::new(start, "too many components are empty"));
             }
         }
         Ok(value)
@@ -160,13 +159,16 @@ impl<'a> Reader<'a> {
         if left <= self.padding(alignment) && self.rest.iter().all(|&byte| byte == 0) {
             return Ok(());
         }
-        Err(DecodeError::new(self.offset(), format_args!("the value ends, with {left} left")))
+        Err(DecodeError::new(self.offset(), format_args!("{} left after the value", amount(left))))
     }
 
     #[cold]
     fn too_short(&self, length: usize) -> DecodeError {
-        let (left, plural) = (self.rest.len(), if length == 1 { "" } else { "s" });
-        let cause = format_args!("needs {length} byte{plural}, with {left} left");
+        let cause = format!("needs {}, with {} left", amount(length), self.rest.len());
         DecodeError::new(self.offset(), cause)
     }
+}
+
+fn amount(bytes: usize) -> String {
+    format!("{bytes} byte{}", if bytes == 1 { "" } else { "s" })
 }

@@ -1,0 +1,30 @@
+//! Encodings, through both front ends: derived types, and layouts with JSON.
+
+#[path = "../arbitrary/mod.rs"]
+mod arbitrary;
+mod layouts;
+mod random;
+mod refusals;
+#[path = "../round_trip/mod.rs"]
+mod round_trip;
+mod types;
+mod vectors;
+
+use std::sync::{Arc, LazyLock};
+
+use fom::encoding::dynamic::{Layout, Layouts};
+use fom::{Fom, Module};
+
+static FOM: LazyLock<Fom> = LazyLock::new(|| load(include_str!("datatypes.xml")));
+
+fn load(xml: &str) -> Fom {
+    Fom::merge(&[Module::parse("m", xml.as_bytes()).unwrap()], None).unwrap()
+}
+
+fn layout(datatype: &str) -> Arc<Layout> {
+    Layouts::new(FOM.model()).get(datatype).unwrap()
+}
+
+fn bytes(digits: &str) -> Vec<u8> {
+    hex::decode(digits.replace(' ', "")).unwrap()
+}
