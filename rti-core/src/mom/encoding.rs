@@ -2,6 +2,7 @@
 //! 32-bit number, so all padding is to a multiple of four bytes.
 
 use fom::MimEdition;
+use fom::encoding::Encoding;
 use rti_protocol::*;
 
 pub type Value = Vec<u8>;
@@ -75,7 +76,7 @@ pub mod decode {
     use super::*;
 
     pub fn integer(value: &[u8]) -> Option<i32> {
-        value.try_into().ok().map(i32::from_be_bytes)
+        i32::from_bytes(value).ok()
     }
 
     pub fn count(value: &[u8]) -> Option<usize> {
@@ -84,7 +85,7 @@ pub mod decode {
 
     /// `HLAboolean`, `HLAswitch` and `HLAownership` are all 0 or 1.
     pub fn flag(value: &[u8]) -> Option<bool> {
-        count(value).filter(|&number| number <= 1).map(|number| number == 1)
+        bool::from_bytes(value).ok()
     }
 
     /// The elements of an array whose elements are `N` bytes each.
@@ -99,8 +100,7 @@ pub mod decode {
     }
 
     pub fn text(value: &[u8]) -> Option<String> {
-        let units = elements(value)?.iter().copied().map(u16::from_be_bytes);
-        char::decode_utf16(units).map(Result::ok).collect()
+        String::from_bytes(value).ok()
     }
 
     pub fn time(value: &[u8], time_type: TimeType) -> Option<LogicalTime> {

@@ -116,7 +116,7 @@ impl<'a> Member<'a> {
         motion: Motion,
         time: Seconds,
     ) -> Result<()> {
-        let values = [(self.motion, self.model.encode_motion(motion))];
+        let values = [(self.motion, self.model.encode_motion(motion)?)];
         self.federate.update_attribute_values_with_time(object, values, "", f64::from(time))?;
         Ok(())
     }
@@ -125,7 +125,7 @@ impl<'a> Member<'a> {
         let addressing = self.model.addressing(call.flight);
         let mut values =
             resolve(addressing, |name| self.federate.get_parameter_handle(self.call, name))?;
-        values.push((self.text, self.model.encode_text(&call.to_string())));
+        values.push((self.text, self.model.encode_text(&call.to_string())?));
         self.federate.send_interaction_with_time(self.call, values, "", f64::from(call.time))?;
         Ok(())
     }
@@ -151,7 +151,7 @@ impl<'a> Member<'a> {
                 Callback::ReceiveInteraction { values, delivery, .. } => {
                     let time = self.time_of(&delivery)?;
                     let text = values.get(self.text).and_then(|v| self.model.decode_text(v));
-                    let call = text.and_then(|text| Call::parse(time, text));
+                    let call = text.and_then(|text| Call::parse(time, &text));
                     traffic.calls.push(call.context("a call cannot be decoded")?);
                 }
                 Callback::CallRefused { error } => return Err(error.into()),

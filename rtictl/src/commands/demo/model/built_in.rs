@@ -1,5 +1,7 @@
 //! The demo's own small FOM.
 
+use federate_sdk::encoding::AsciiString;
+
 use super::*;
 
 pub struct BuiltIn;
@@ -17,20 +19,19 @@ impl Model for BuiltIn {
         Names { aircraft: "Aircraft", motion: "Position", call: "RadioCall", text: "Words" }
     }
 
-    fn encode_motion(&self, motion: Motion) -> Vec<u8> {
-        motion.position.map(f64::to_be_bytes).concat()
+    fn encode_motion(&self, motion: Motion) -> Encoded {
+        Vector::to_bytes(&motion.position)
     }
 
     fn decode_position(&self, bytes: &[u8]) -> Option<Vector> {
-        decode_vector(bytes)
+        Vector::from_bytes(bytes).ok()
     }
 
-    fn encode_text(&self, text: &str) -> Vec<u8> {
-        [&(text.len() as u32).to_be_bytes(), text.as_bytes()].concat()
+    fn encode_text(&self, text: &str) -> Encoded {
+        AsciiString::to_bytes(&text.into())
     }
 
-    fn decode_text<'a>(&self, bytes: &'a [u8]) -> Option<&'a str> {
-        let (length, text) = bytes.split_first_chunk()?;
-        str::from_utf8(text.get(..u32::from_be_bytes(*length) as usize)?).ok()
+    fn decode_text(&self, bytes: &[u8]) -> Option<String> {
+        AsciiString::from_bytes(bytes).ok()
     }
 }

@@ -5,9 +5,13 @@ mod geocentric;
 mod rpr;
 
 use federate_sdk::FomModule;
+use federate_sdk::encoding::{EncodeError, Encoding};
 
 pub use self::{built_in::BuiltIn, rpr::Rpr};
 use super::airspace::{Flight, Motion, Vector};
+
+/// The bytes of a value.
+pub type Encoded = Result<Vec<u8>, EncodeError>;
 
 /// Encoded attributes or parameters, by name.
 pub type NamedValues = Vec<(&'static str, Vec<u8>)>;
@@ -29,10 +33,10 @@ pub trait Model: Sync {
     fn title(&self) -> String;
     fn modules(&self) -> Vec<FomModule>;
     fn names(&self) -> Names;
-    fn encode_motion(&self, motion: Motion) -> Vec<u8>;
+    fn encode_motion(&self, motion: Motion) -> Encoded;
     fn decode_position(&self, bytes: &[u8]) -> Option<Vector>;
-    fn encode_text(&self, text: &str) -> Vec<u8>;
-    fn decode_text<'a>(&self, bytes: &'a [u8]) -> Option<&'a str>;
+    fn encode_text(&self, text: &str) -> Encoded;
+    fn decode_text(&self, bytes: &[u8]) -> Option<String>;
 
     /// The attributes of an aircraft that never change.
     fn identity(&self, _flight: &Flight) -> NamedValues {
@@ -43,9 +47,4 @@ pub trait Model: Sync {
     fn addressing(&self, _flight: &Flight) -> NamedValues {
         Vec::new()
     }
-}
-
-/// Reads three `HLAfloat64BE`.
-fn decode_vector(bytes: &[u8]) -> Option<Vector> {
-    Some(bytes.as_chunks().0.first_chunk()?.map(f64::from_be_bytes))
 }

@@ -9,9 +9,24 @@ use fom::{Fom, Module};
 
 use super::*;
 
-/// The dead-reckoning algorithm `DRM_FPW`: fixed orientation, constant velocity, world frame.
-const DRM_FPW: u8 = 2;
-/// The fields of its alternative in `Spatial`. RPR FOM 3 has others.
+/// `Spatial`, with the one dead-reckoning algorithm that the exercise uses.
+#[derive(Encoding)]
+#[hla(discriminant = u8)]
+enum Spatial {
+    /// `DRM_FPW`: fixed orientation, constant velocity, world frame.
+    #[hla(when = 2)]
+    Fpw { location: Vector, is_frozen: u8, orientation: [f32; 3], velocity: [f32; 3] },
+}
+
+/// `VariableDatumStruct`.
+#[derive(Encoding)]
+struct Datum {
+    identifier: u32,
+    bits: u32,
+    words: Vec<u64>,
+}
+
+/// The names of the fields of `Spatial::Fpw`. RPR FOM 3 has others.
 const SPATIAL_FIELDS: [&str; 4] = ["WorldLocation", "IsFrozen", "Orientation", "VelocityVector"];
 /// The datum identifier `Description`.
 const DESCRIPTION: u32 = 11_300;
@@ -67,37 +82,32 @@ impl Model for Rpr {
         }
     }
 
-    fn encode_motion(&self, Motion { position, velocity }: Motion) -> Vec<u8> {
-        let singles = |vector: Vector| vector.map(|value| (value as f32).to_be_bytes()).concat();
-        [
-            // The discriminant, padded to the boundary of the doubles that follow.
-            &[DRM_FPW, 0, 0, 0, 0, 0, 0, 0][..],
-            &geocentric::position(position).map(f64::to_be_bytes).concat(),
-            // `IsFrozen` is false, and padded to the boundary of the singles.
-            &[0; 4],
-            &singles(geocentric::orientation(velocity)),
-            &singles(geocentric::direction(velocity)),
-        ]
-        .concat()
+    fn encode_motion(&self, Motion { position, velocity }: Motion) -> Encoded {
+        let singles = |vector: Vector| vector.map(|value| value as f32);
+        Spatial::to_bytes(&Spatial::Fpw {
+            location: geocentric::position(position),
+            is_frozen: 0,
+            orientation: singles(geocentric::orientation(velocity)),
+            velocity: singles(geocentric::direction(velocity)),
+        })
     }
 
     fn decode_position(&self, bytes: &[u8]) -> Option<Vector> {
-        let ([DRM_FPW, ..], alternative) = bytes.split_first_chunk::<8>()? else { return None };
-        decode_vector(alternative).map(geocentric::local_position)
+        let Spatial::Fpw { location, .. } = Spatial::from_bytes(bytes).ok()?;
+        Some(geocentric::local_position(location))
     }
 
-    /// An array of one datum, whose value is an array of 64-bit words. So both counts are padded.
-    fn encode_text(&self, text: &str) -> Vec<u8> {
-        let (bits, words) = (8 * text.len() as u32, text.len().div_ceil(8) as u32);
-        let mut bytes = [1, 0, DESCRIPTION, bits, words, 0].map(u32::to_be_bytes).concat();
-        bytes.extend(text.as_bytes());
-        bytes.resize(bytes.len().next_multiple_of(8), 0);
-        bytes
+    fn encode_text(&self, text: &str) -> Encoded {
+        let filled = [text.as_bytes(), &[0; 7]].concat();
+        let words = filled.as_chunks().0.iter().copied().map(u64::from_be_bytes).collect();
+        let datum = Datum { identifier: DESCRIPTION, bits: 8 * text.len() as u32, words };
+        Vec::<Datum>::to_bytes(&vec![datum])
     }
 
-    fn decode_text<'a>(&self, bytes: &'a [u8]) -> Option<&'a str> {
-        let bits = u32::from_be_bytes(*bytes.get(12..)?.first_chunk()?);
-        str::from_utf8(bytes.get(24..)?.get(..bits as usize / 8)?).ok()
+    fn decode_text(&self, bytes: &[u8]) -> Option<String> {
+        let Datum { bits, words, .. } = Vec::<Datum>::from_bytes(bytes).ok()?.pop()?;
+        let text = words.into_iter().flat_map(u64::to_be_bytes).take(bits as usize / 8);
+        String::from_utf8(text.collect()).ok()
     }
 
     fn identity(&self, flight: &Flight) -> NamedValues {
@@ -135,8 +145,9 @@ mod tests {
     #[test]
     fn spatial_has_the_layout_and_the_frame_of_the_fom() {
         let position = [32_750.0, -28_250.0, 9_000.0];
-        let bytes =
-            Rpr(Vec::new()).encode_motion(Motion { position, velocity: [-110.0, 170.0, 10.0] });
+        let bytes = Rpr(Vec::new())
+            .encode_motion(Motion { position, velocity: [-110.0, 170.0, 10.0] })
+            .unwrap();
         assert_eq!((bytes.len(), &bytes[..8]), (60, &[2, 0, 0, 0, 0, 0, 0, 0][..]));
         assert_eq!(bytes[32..36], [0; 4]);
 
@@ -157,6 +168,6 @@ mod tests {
     fn text_is_one_datum_of_whole_words() {
         let expected =
             b"\0\0\0\x01\0\0\0\0\0\0\x2c\x24\0\0\0\x48\0\0\0\x02\0\0\0\0good day.\0\0\0\0\0\0\0";
-        assert_eq!(Rpr(Vec::new()).encode_text("good day."), expected);
+        assert_eq!(Rpr(Vec::new()).encode_text("good day.").unwrap(), expected);
     }
 }
