@@ -31,6 +31,7 @@ mod mim;
 mod module;
 pub mod omt;
 mod read;
+mod som;
 mod switches;
 mod write;
 
@@ -47,4 +48,5 @@ pub use merge::Fom;
 pub use mim::MimEdition;
 pub use module::{Format, Module};
 pub use omt::{OrderType, ResignAction};
+pub use som::Misfit;
 pub use switches::{Switch, Switches};

@@ -232,3 +232,21 @@ fn random_values_of_every_datatype_come_back_as_they_went() {
     // In the Restaurant example, the encoding of this one is a sentence of prose.
     assert_eq!(Vec::from_iter(refused), ["AddressBook"]);
 }
+
+#[test]
+#[ignore = "needs the published models in PARTITA_MODELS"]
+fn each_set_fits_itself_and_the_restaurant_som_shows_the_slips_of_its_fom() {
+    let sets = sets(true);
+    let misfits = |fom: &Set, som: &Set| {
+        fom.load().unwrap().misfits(&som.parse(|bytes| bytes).unwrap()).unwrap()
+    };
+    sets.iter().for_each(|set| assert_eq!(misfits(set, set), [], "{}", set.name));
+
+    let named = |name| sets.iter().find(|set| set.name == name).unwrap();
+    assert_eq!(misfits(named("rpr2-modules"), named("rpr2-merged-2010")), []);
+    let slips = misfits(named("restaurant-fom-2010"), named("restaurant-som-2010"));
+    assert!(
+        slips.iter().any(|it| it.cause.ends_with("did you mean \"TimlinessOk\"?")),
+        "{slips:?}"
+    );
+}

@@ -5,6 +5,7 @@
 
 mod admin;
 mod commands;
+mod modules;
 mod output;
 mod text;
 

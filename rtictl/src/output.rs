@@ -23,6 +23,11 @@ impl Output {
             written => written.context("cannot write to standard output"),
         }
     }
+
+    /// Writes to standard error, for commands whose output is a file's content.
+    pub fn warn(self, warning: impl Display) {
+        let _ = writeln!(io::stderr(), "warning: {warning}");
+    }
 }
 
 /// JSON lets DEL and the C1 controls stand unescaped in a string, and terminals obey them.

@@ -33,7 +33,8 @@ pub fn table<const N: usize>(
     let mut aligned = Vec::new();
     let mut columns = TabWriter::new(&mut aligned);
     columns.write_all(cells.as_bytes()).and_then(|()| columns.flush()).or(Err(fmt::Error))?;
-    f.write_str(&String::from_utf8_lossy(&aligned))
+    let aligned = String::from_utf8_lossy(&aligned);
+    f.write_str(&aligned.lines().map(str::trim_end).collect::<Vec<_>>().join("\n"))
 }
 
 /// A name in a table, where an empty one would look like a gap.

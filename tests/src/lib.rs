@@ -45,3 +45,7 @@ pub use scenario::{PATIENCE, Scenario, block_on, on_every_link, on_link};
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/encodings.md")]
+struct Encodings;

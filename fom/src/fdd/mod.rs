@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 pub use names::NameNotFound;
 pub(crate) use names::missing;
 
+use crate::omt::is_in_mom;
 use crate::{
     AttributeHandle, DimensionHandle, InteractionClassHandle, ObjectClassHandle, OrderType,
     ParameterHandle, Switch, Switches, TransportationTypeHandle,
@@ -252,12 +253,8 @@ impl Fdd {
 
     /// How large the model is.
     pub fn counts(&self) -> Counts {
-        fn outside_mom(path: &str) -> bool {
-            let top = path.split('.').nth(1).unwrap_or_default();
-            top != "HLAmanager" && !top.eq_ignore_ascii_case("Manager")
-        }
-        let objects = || self.object_classes().filter(|(_, class)| outside_mom(&class.name));
-        let interactions = || self.interaction_classes().filter(|(_, c)| outside_mom(&c.name));
+        let objects = || self.object_classes().filter(|(_, class)| !is_in_mom(&class.name));
+        let interactions = || self.interaction_classes().filter(|(_, c)| !is_in_mom(&c.name));
         let attributes = objects().flat_map(|(_, class)| &class.attributes);
         Counts {
             object_classes: objects().count(),

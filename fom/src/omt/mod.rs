@@ -49,6 +49,12 @@ pub fn superclasses(path: &str) -> impl Iterator<Item = &str> {
     path.rmatch_indices('.').map(|(dot, _)| &path[..dot])
 }
 
+/// Whether the class with this path is part of the management object model, of any edition.
+pub fn is_in_mom(path: &str) -> bool {
+    let top = path.split('.').nth(1).unwrap_or_default();
+    top == "HLAmanager" || top.eq_ignore_ascii_case("Manager")
+}
+
 /// Definitions by name, in the order they were declared.
 pub type Table<T> = IndexMap<String, T>;
 

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use crate::diagnostic::is_control;
 use crate::omt::About;
 
 pub(super) struct Element {
@@ -84,8 +85,17 @@ impl Display for Element {
     }
 }
 
-/// XML has no way to write most control characters, not even as references.
+/// XML has no way to write most control characters. The others become references, so that a
+/// terminal does not obey them.
 fn escape(text: &str) -> String {
-    let forbidden = |c| matches!(c, '\0'..='\x08' | '\x0b' | '\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}');
-    quick_xml::escape::escape(text).replace(forbidden, "\u{fffd}")
+    let mut escaped = String::new();
+    for c in quick_xml::escape::escape(text).chars() {
+        match c {
+            '\t' | '\n' => escaped.push(c),
+            '\0'..='\x0c' | '\x0e'..='\x1f' | '\u{fffe}' | '\u{ffff}' => escaped.push('\u{fffd}'),
+            _ if is_control(c) => escaped += &format!("&#{};", u32::from(c)),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
 }

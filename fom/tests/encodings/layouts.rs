@@ -1,6 +1,6 @@
 //! Resolving datatypes, and those that cannot be.
 
-use fom::encoding::dynamic::{Field, Layouts, Shape};
+use fom::encoding::dynamic::Layouts;
 
 use crate::{layout, load};
 
@@ -14,8 +14,8 @@ fn fault(table: &str, rows: &str) -> String {
 
 #[test]
 fn offsets_are_known_up_to_the_first_field_of_varying_size() {
-    let Shape::Record(fields) = &layout("Medley").shape else { panic!() };
-    let known = Vec::from_iter(Field::offsets(fields).flatten());
+    let parts = layout("Medley").parts().into_iter().filter(|part| part.datatype.is_some());
+    let known = Vec::from_iter(parts.flat_map(|part| part.offset));
     assert_eq!(known, [0, 2, 4, 8, 12, 14, 16, 20, 26, 40]);
     let sizes = ["Falling", "TwoTagged", "Empty", "Choice"].map(|name| layout(name).size);
     assert_eq!(sizes, [Some(13), Some(13), Some(0), None]);

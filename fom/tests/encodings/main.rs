@@ -12,7 +12,7 @@ mod vectors;
 
 use std::sync::{Arc, LazyLock};
 
-use fom::encoding::dynamic::{Layout, Layouts};
+use fom::encoding::dynamic::{Layout, Layouts, Value};
 use fom::{Fom, Module};
 
 static FOM: LazyLock<Fom> = LazyLock::new(|| load(include_str!("datatypes.xml")));
@@ -23,6 +23,15 @@ fn load(xml: &str) -> Fom {
 
 fn layout(datatype: &str) -> Arc<Layout> {
     Layouts::new(FOM.model()).get(datatype).unwrap()
+}
+
+fn from_json(json: &str) -> Value {
+    serde_json::from_str(json).unwrap()
+}
+
+/// The JSON of `bytes` as a `datatype`.
+fn to_json(datatype: &str, bytes: &[u8]) -> String {
+    serde_json::to_string(&layout(datatype).from_bytes(bytes).unwrap()).unwrap()
 }
 
 fn bytes(digits: &str) -> Vec<u8> {

@@ -2,11 +2,10 @@
 
 use std::fmt::Debug;
 
-use fom::encoding::dynamic::Value;
 use fom::encoding::*;
 
 use crate::types::*;
-use crate::{bytes, layout};
+use crate::{bytes, from_json, layout};
 
 #[track_caller]
 fn neither_decodes<E: Encoding<Value: Debug>>(datatype: &str, digits: &str, message: &str) {
@@ -23,7 +22,7 @@ fn neither_encodes<E: Encoding>(value: E::Value, datatype: &str, json: &str, mes
 }
 
 fn refusal(datatype: &str, json: &str) -> String {
-    layout(datatype).to_bytes(&Value::from_json(json).unwrap()).unwrap_err().to_string()
+    layout(datatype).to_bytes(&from_json(json)).unwrap_err().to_string()
 }
 
 #[test]
@@ -120,7 +119,7 @@ fn json_of_the_wrong_shape_is_told_what_is_due() {
         ("Flag", "1", "expected true or false, found 1"),
         ("HLAASCIIchar", r#""ab""#, r#"expected one character, found "ab""#),
         ("HLAopaqueData", r#""abc""#, r#"expected pairs of hex digits, found "abc""#),
-        ("HLAfloat32BE", "1e39", "expected a number that fits a 32-bit float, found 1e+39"),
+        ("HLAfloat32BE", "1e39", "expected a number that fits a 32-bit float, found 1e39"),
     ] {
         assert_eq!(refusal(datatype, json), message);
     }

@@ -2,11 +2,10 @@
 
 use std::fmt::Debug;
 
-use fom::encoding::dynamic::Value;
 use fom::encoding::*;
 
 use crate::types::*;
-use crate::{bytes, layout};
+use crate::{bytes, from_json, layout, to_json};
 
 /// `value` as an `E`, and `json` as a `datatype`, are both `digits`, there and back.
 #[track_caller]
@@ -19,8 +18,8 @@ fn both<E: Encoding<Value: Debug + PartialEq>>(
     let (layout, bytes) = (layout(datatype), bytes(digits));
     assert_eq!(E::to_bytes(&value).unwrap(), bytes);
     assert_eq!(E::from_bytes(&bytes).unwrap(), value);
-    assert_eq!(layout.to_bytes(&Value::from_json(json).unwrap()).unwrap(), bytes);
-    assert_eq!(layout.from_bytes(&bytes).unwrap().to_json(), json);
+    assert_eq!(layout.to_bytes(&from_json(json)).unwrap(), bytes);
+    assert_eq!(to_json(datatype, &bytes), json);
     assert_eq!(layout.alignment, E::ALIGNMENT);
 }
 
@@ -83,10 +82,10 @@ fn a_variable_array_pads_after_its_count() {
 fn padding_that_some_implementations_put_at_the_end_is_taken() {
     let padded = bytes("00000000 00000000");
     assert_eq!(Vec::<f64>::from_bytes(&padded).unwrap(), [0.0; 0]);
-    assert_eq!(layout("Doubles").from_bytes(&padded).unwrap().to_json(), "[]");
+    assert_eq!(to_json("Doubles", &padded), "[]");
     let padded = bytes("03000000");
     assert_eq!(Choice::from_bytes(&padded).unwrap(), Choice::Nothing(Kind::Three));
-    assert_eq!(layout("Choice").from_bytes(&padded).unwrap().to_json(), r#"{"kind":"Three"}"#);
+    assert_eq!(to_json("Choice", &padded), r#"{"kind":"Three"}"#);
 }
 
 #[test]
@@ -113,9 +112,8 @@ fn numbers_keep_their_byte_order_and_every_digit() {
     // The shortest spelling of this one, read as a double, narrows to its neighbour.
     both::<f32>(7.038531e-26, "HLAfloat32BE", "7.038530691851209e-26", "15ae43fd");
 
-    let nan = layout("HLAfloat64BE").from_bytes(&bytes("7ff8000000000000")).unwrap();
-    assert_eq!(nan.to_json(), r#""NaN""#);
-    let unquoted = Value::from_json("18446744073709551615").unwrap();
+    assert_eq!(to_json("HLAfloat64BE", &bytes("7ff8000000000000")), r#""NaN""#);
+    let unquoted = from_json("18446744073709551615");
     assert_eq!(layout("HLAunsignedInteger64BE").to_bytes(&unquoted).unwrap(), [0xff; 8]);
 }
 

@@ -16,7 +16,7 @@ pub fn check(layout: &Layout, seeds: u64) {
         assert!(layout.size.is_none_or(|size| size == bytes.len()), "size of {case}");
         let decoded = layout.from_bytes(&bytes).unwrap_or_else(|it| panic!("{case}: {it}"));
         assert!(same(&decoded, &value), "{case}: {value:?} came back as {decoded:?}");
-        let through_json = Value::from_json(&decoded.to_json()).unwrap();
+        let through_json = serde_json::from_str(&serde_json::to_string(&decoded).unwrap()).unwrap();
         assert_eq!(encode(&through_json), bytes, "{case} through JSON");
 
         if let Some(cut) = rng.choice(0..bytes.len()) {

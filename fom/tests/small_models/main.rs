@@ -8,6 +8,7 @@ mod refusals;
 mod resaved;
 #[path = "../rewritten/mod.rs"]
 mod rewritten;
+mod som;
 mod writing;
 
 use fom::{Error, Fom, Module};

@@ -1,22 +1,22 @@
-//! `rtictl fom check`: whether a set of modules loads, and what is irregular in it.
+//! `rtictl fom check`: whether a set of modules loads, what is irregular in it, and whether a
+//! federate's SOM fits it.
 
 use std::fmt;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use fom::{Counts, Error, Fom, Module, Place, Warning};
+use fom::{Counts, Error, Fom, Misfit, Module, Place, Warning};
 use serde::Serialize;
 
-use crate::output::Output;
+use crate::{modules::Modules, output::Output};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// FOM or SOM modules in any order: IEEE 1516 XML (2000, 2010, 2025) or HLA 1.3 FED
-    #[arg(value_name = "FILE", required_unless_present = "mim")]
-    files: Vec<PathBuf>,
-    /// A MIM of your own; the standard one is built in
+    #[command(flatten)]
+    modules: Modules,
+    /// Also check that the federate with this SOM fits the model; repeat it for more SOM modules
     #[arg(long, value_name = "FILE")]
-    mim: Option<PathBuf>,
+    som: Vec<PathBuf>,
 }
 
 pub fn run(args: &Args, output: Output) -> anyhow::Result<ExitCode> {
@@ -29,17 +29,23 @@ pub fn run(args: &Args, output: Output) -> anyhow::Result<ExitCode> {
 fn check(args: &Args) -> Report {
     let mut errors = Vec::new();
     let mut read = |path| Module::read(path).map_err(|error| errors.push(error)).ok();
-    let mim = args.mim.as_ref().and_then(&mut read);
-    let files = args.files.iter().filter(|&path| Some(path) != args.mim.as_ref());
-    let modules: Vec<_> = files.filter_map(read).collect();
+    let mim = args.modules.mim.as_ref().and_then(&mut read);
+    let modules: Vec<_> = args.modules.files().filter_map(&mut read).collect();
+    let som: Vec<_> = args.som.iter().filter_map(read).collect();
 
+    let som_warnings = som.iter().flat_map(Module::warnings);
     if errors.is_empty() {
-        match Fom::merge(&modules, mim.as_ref()) {
-            Ok(fom) => return Report::new(Some(fom.fdd().counts()), fom.warnings(), &[]),
+        match Fom::merge(&modules, mim.as_ref()).and_then(|fom| Ok((fom.misfits(&som)?, fom))) {
+            Ok((misfits, fom)) => {
+                let warnings = fom.warnings().iter().chain(som_warnings);
+                let misfits = (!som.is_empty()).then_some(misfits);
+                return Report::new(Some(fom.fdd().counts()), warnings, &[], misfits);
+            }
             Err(error) => errors.push(error),
         }
     }
-    Report::new(None, mim.iter().chain(&modules).flat_map(Module::warnings), &errors)
+    let warnings = mim.iter().chain(&modules).flat_map(Module::warnings).chain(som_warnings);
+    Report::new(None, warnings, &errors, None)
 }
 
 #[derive(Serialize)]
@@ -50,6 +56,9 @@ struct Report {
     counts: Option<Counts>,
     warnings: Vec<Finding>,
     errors: Vec<Finding>,
+    /// Absent unless a SOM was compared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    misfits: Option<Vec<Finding>>,
 }
 
 #[derive(Serialize)]
@@ -67,6 +76,7 @@ impl Report {
         counts: Option<Counts>,
         warnings: impl IntoIterator<Item = &'a Warning>,
         errors: &[Error],
+        misfits: Option<Vec<Misfit>>,
     ) -> Self {
         let finding = |place: &Place, cause: &str, occurrences, text| Finding {
             file: place.file.to_string(),
@@ -76,14 +86,14 @@ impl Report {
             text,
         };
         let warning = |w: &Warning| finding(&w.place, &w.cause, w.occurrences, w.to_string());
+        let error = |e: &Error| finding(e.place(), e.cause(), 1, e.to_string());
+        let misfit = |m: &Misfit| finding(&m.place, &m.cause, 1, m.to_string());
         Self {
-            ok: errors.is_empty(),
+            ok: errors.is_empty() && misfits.as_ref().is_none_or(Vec::is_empty),
             counts,
             warnings: warnings.into_iter().map(warning).collect(),
-            errors: errors
-                .iter()
-                .map(|e| finding(e.place(), e.cause(), 1, e.to_string()))
-                .collect(),
+            errors: errors.iter().map(error).collect(),
+            misfits: misfits.map(|misfits| misfits.iter().map(misfit).collect()),
         }
     }
 }
@@ -92,10 +102,15 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.warnings.iter().try_for_each(|warning| writeln!(f, "warning: {}", warning.text))?;
         self.errors.iter().try_for_each(|error| writeln!(f, "error: {}", error.text))?;
+        self.misfits.iter().flatten().try_for_each(|it| writeln!(f, "misfit: {}", it.text))?;
         let warnings = amount(self.warnings.len(), "warning");
-        match self.counts {
-            None => write!(f, "failed: {}, {warnings}", amount(self.errors.len(), "error")),
-            Some(counts) => write!(
+        match (self.counts, self.misfits.as_deref()) {
+            (None, _) => write!(f, "failed: {}, {warnings}", amount(self.errors.len(), "error")),
+            (_, Some([])) => write!(f, "ok: the SOM fits; {warnings}"),
+            (_, Some(misfits)) => {
+                write!(f, "failed: {}, {warnings}", amount(misfits.len(), "misfit"))
+            }
+            (Some(counts), None) => write!(
                 f,
                 "ok: {} with {}, {} with {}; {warnings}",
                 amount(counts.object_classes, "object class"),

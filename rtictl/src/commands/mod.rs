@@ -4,6 +4,8 @@ mod demo;
 mod federates;
 mod federations;
 mod fom_check;
+mod fom_merge;
+mod fom_show;
 
 use std::process::ExitCode;
 
@@ -28,6 +30,10 @@ pub enum Command {
 pub enum FomCommand {
     /// Load and merge modules as the RTI would, and report what is wrong with them
     Check(fom_check::Args),
+    /// Print the class trees, and the byte layouts of the datatypes that they use
+    Show(fom_show::Args),
+    /// Print the modules merged into one IEEE 1516-2025 file
+    Merge(fom_merge::Args),
 }
 
 impl Command {
@@ -37,6 +43,8 @@ impl Command {
             Self::Federations => federations::run(admin, output),
             Self::Federates(args) => federates::run(&args, admin, output),
             Self::Fom(FomCommand::Check(args)) => fom_check::run(&args, output),
+            Self::Fom(FomCommand::Show(args)) => fom_show::run(&args, output),
+            Self::Fom(FomCommand::Merge(args)) => fom_merge::run(&args, output),
         }
     }
 }

@@ -170,9 +170,13 @@ fn has_only<'a>(
 
 fn expected(due: impl Display, found: &Value) -> EncodeError {
     let found = match found {
-        Value::Array(_) | Value::Bytes(_) => "an array".into(),
+        Value::Nothing => "null".into(),
+        Value::Boolean(truth) => truth.to_string(),
+        Value::Integer(number) => number.to_string(),
+        Value::Float(number) => format!("{number:?}"),
+        Value::Text(text) => format!("{text:?}"),
+        Value::Bytes(_) | Value::Array(_) => "an array".into(),
         Value::Record(_) => "a record".into(),
-        scalar => scalar.to_json(),
     };
     EncodeError::new(format_args!("expected {due}, found {found}"))
 }

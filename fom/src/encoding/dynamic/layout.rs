@@ -192,7 +192,7 @@ impl Shape {
         }
     }
 
-    /// Saturates, for the resolver to refuse.
+    /// Components are within the limit on sizes, but a cardinality may be anything.
     fn size(&self) -> Option<usize> {
         match self {
             Self::Alias(layout) => layout.size,
@@ -207,10 +207,9 @@ impl Shape {
                 let stride = size.next_multiple_of(element.alignment);
                 Some(stride.saturating_mul(others).saturating_add(size))
             }
-            Self::Record(fields) => match fields.last().zip(Field::offsets(fields).last()) {
-                Some((last, offset)) => Some(offset?.saturating_add(last.layout.size?)),
-                None => Some(0),
-            },
+            Self::Record(fields) => fields.iter().try_fold(0_usize, |end, Field { layout, .. }| {
+                Some(end.next_multiple_of(layout.alignment) + layout.size?)
+            }),
             _ => self.number().map(|number| number.bytes),
         }
     }
@@ -247,15 +246,6 @@ impl Array {
 }
 
 impl Field {
-    /// Where each of a record's `fields` starts, as far as all before it have a fixed size.
-    pub fn offsets(fields: &[Self]) -> impl Iterator<Item = Option<usize>> {
-        fields.iter().scan(Some(0), |end: &mut Option<usize>, Self { layout, .. }| {
-            let start = end.and_then(|end| end.checked_next_multiple_of(layout.alignment));
-            *end = start.zip(layout.size).map(|(start, size)| start.saturating_add(size));
-            Some(start)
-        })
-    }
-
     /// Whether it is only there to pad, and so has no place in a value.
     pub fn is_padding(&self) -> bool {
         matches!(self.layout.underlying(), Shape::Padding(_))

@@ -4,21 +4,23 @@
 //! and a value goes to and from JSON.
 //!
 //! ```
-//! use fom::encoding::dynamic::{Layouts, Value};
+//! use fom::encoding::dynamic::Layouts;
 //!
 //! let fom = fom::Fom::merge(&[], None)?;
 //! let layout = Layouts::new(fom.model()).get("HLAmoduleDesignatorList")?;
 //!
-//! let bytes = layout.to_bytes(&Value::from_json(r#"["Hi"]"#)?)?;
+//! let bytes = layout.to_bytes(&serde_json::from_str(r#"["Hi"]"#)?)?;
 //! assert_eq!(bytes, b"\0\0\0\x01\0\0\0\x02\0H\0i");
-//! assert_eq!(layout.from_bytes(&bytes)?.to_json(), r#"["Hi"]"#);
+//! assert_eq!(serde_json::to_string(&layout.from_bytes(&bytes)?)?, r#"["Hi"]"#);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod decode;
+mod describe;
 mod encode;
 mod formula;
 mod layout;
+mod parts;
 mod resolve;
 mod value;
 
@@ -28,5 +30,6 @@ pub use layout::{
     Alternative, Array, ArrayLength, Enumeration, Field, Layout, Number, NumberKind, Shape,
     VariantRecord,
 };
+pub use parts::Part;
 pub use resolve::{LayoutError, Layouts};
 pub use value::Value;

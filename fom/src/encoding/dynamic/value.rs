@@ -5,11 +5,13 @@ use std::borrow::Cow;
 use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// A value of any datatype.
+/// A value of any datatype. Serde takes it to and from JSON; whether one that was read suits a
+/// datatype shows when it is encoded.
 ///
 /// JSON has no bytes, no NaN and, for many readers, no exact integer above 2^53, so those are
 /// written as strings. They come back as [`Text`](Self::Text), which encodes to the same bytes;
-/// only the sign and payload of a NaN are lost.
+/// only the sign and payload of a NaN are lost. To read every float exactly, `serde_json` needs its
+/// `float_roundtrip` feature.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(untagged)]
 pub enum Value {
@@ -36,16 +38,6 @@ pub enum Value {
 impl Value {
     /// The key under which a variant record keeps the bytes of an alternative that the model lacks.
     pub const UNKNOWN_ALTERNATIVE: &str = "#bytes";
-
-    /// Reads a value from JSON. Whether it suits a datatype shows when it is encoded.
-    pub fn from_json(json: &str) -> Result<Self, serde_json::Error> {
-        serde_json::from_str(json)
-    }
-
-    /// This value as one line of JSON.
-    pub fn to_json(&self) -> String {
-        serde_json::to_string(self).expect("every key is a string")
-    }
 
     /// The integer that this is, or spells.
     pub fn as_integer(&self) -> Option<i128> {
@@ -97,6 +89,14 @@ impl Serialize for Value {
 
 /// An untagged enum cannot ask for an `i128` itself.
 fn integer<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i128, D::Error> {
-    let number = serde_json::Number::deserialize(deserializer)?;
-    number.as_i128().ok_or_else(|| serde::de::Error::custom("not a whole number"))
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Integer {
+        Signed(i64),
+        Unsigned(u64),
+    }
+    Ok(match Integer::deserialize(deserializer)? {
+        Integer::Signed(number) => number.into(),
+        Integer::Unsigned(number) => number.into(),
+    })
 }
