@@ -24,6 +24,8 @@
 mod diagnostic;
 pub mod encoding;
 mod fdd;
+#[cfg(feature = "generate")]
+pub mod generate;
 mod handle;
 pub mod limits;
 mod merge;

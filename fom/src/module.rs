@@ -58,18 +58,7 @@ impl Module {
 
     /// Parses the file at `path`, under that name. It reads no further than the size limit.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let name = path.as_ref().to_string_lossy();
-        let mut bytes = Vec::new();
-        let just_too_much = limits::MODULE_BYTES as u64 + 1;
-        File::open(&path)
-            .and_then(|file| file.take(just_too_much).read_to_end(&mut bytes))
-            .map_err(|error| {
-                Error::unreadable(
-                    &Place::start_of(&name),
-                    format_args!("cannot read the file: {error}"),
-                )
-            })?;
-        Self::parse(&name, &bytes)
+        Self::parse(&path.as_ref().to_string_lossy(), &bytes_of(path.as_ref())?)
     }
 
     /// The designator it was parsed under.
@@ -105,6 +94,18 @@ impl Module {
     pub(crate) fn has_same_text(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0) || self.text() == other.text()
     }
+}
+
+pub(crate) fn bytes_of(path: &Path) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    let just_too_much = limits::MODULE_BYTES as u64 + 1;
+    File::open(path).and_then(|file| file.take(just_too_much).read_to_end(&mut bytes)).map_err(
+        |error| {
+            let place = Place::start_of(&path.to_string_lossy());
+            Error::unreadable(&place, format_args!("cannot read the file: {error}"))
+        },
+    )?;
+    Ok(bytes)
 }
 
 impl fmt::Debug for Module {

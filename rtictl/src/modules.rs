@@ -8,7 +8,7 @@ use fom::{Error, Fom, Module};
 pub struct Modules {
     /// FOM or SOM modules in any order: IEEE 1516 XML (2000, 2010, 2025) or HLA 1.3 FED
     #[arg(value_name = "FILE", required_unless_present = "mim")]
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     /// A MIM of your own; the standard one is built in
     #[arg(long, value_name = "FILE")]
     pub mim: Option<PathBuf>,

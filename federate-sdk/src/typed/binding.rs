@@ -6,7 +6,7 @@ use rti_protocol::*;
 
 use super::{
     Class,
-    generated::{Description, Kind},
+    support::{Description, Kind},
 };
 use crate::Federate;
 

@@ -7,7 +7,7 @@ use rti_protocol::{rules::Table, *};
 use super::{
     Event,
     binding::{Binding, Scratch},
-    generated::Description,
+    support::Description,
 };
 
 /// It lasts as long as one membership.

@@ -4,7 +4,7 @@ use std::{fmt, marker::PhantomData};
 
 use rti_protocol::{InteractionClassHandle, ObjectClassHandle};
 
-use super::generated::{ClassHandle, Decoded, Description, Encoded, Rooted};
+use super::support::{ClassHandle, Decoded, Description, Encoded, Rooted};
 
 /// An object class or an interaction class. A value of it has some, all or none of the class's
 /// attributes or parameters.

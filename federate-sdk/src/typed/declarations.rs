@@ -2,7 +2,7 @@
 
 use rti_protocol::*;
 
-use super::{Attribute, Class, ObjectClass, binding::Binding, generated::Kind};
+use super::{Attribute, Class, ObjectClass, binding::Binding, support::Kind};
 use crate::federate::both;
 
 both!(

@@ -6,7 +6,7 @@ use rti_protocol::*;
 
 use super::{
     Class, InteractionClass, ObjectClass, binding::Binding, catalogue::KnownClass,
-    generated::Description,
+    support::Description,
 };
 
 /// A callback, with the class that it is about.

@@ -7,7 +7,7 @@ use rti_protocol::*;
 use super::{
     Attribute, Class, ObjectClass,
     binding::{Binding, Scratch},
-    generated::ClassHandle,
+    support::ClassHandle,
 };
 use crate::federate::both;
 

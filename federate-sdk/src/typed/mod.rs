@@ -29,11 +29,11 @@ mod catalogue;
 mod class;
 mod declarations;
 mod event;
-pub mod generated;
 mod handles;
 mod interaction;
 mod object;
 mod receive;
+pub mod support;
 mod table;
 
 pub(crate) use self::catalogue::Catalogue;

@@ -4,8 +4,10 @@ mod demo;
 mod federates;
 mod federations;
 mod fom_check;
+mod fom_generate;
 mod fom_merge;
 mod fom_show;
+mod new;
 
 use std::process::ExitCode;
 
@@ -24,6 +26,8 @@ pub enum Command {
     /// Work with object model files
     #[command(subcommand)]
     Fom(FomCommand),
+    /// Make a crate with a typed federate for an object model
+    New(new::Args),
 }
 
 #[derive(Subcommand)]
@@ -34,6 +38,8 @@ pub enum FomCommand {
     Show(fom_show::Args),
     /// Print the modules merged into one IEEE 1516-2025 file
     Merge(fom_merge::Args),
+    /// Print Rust types for the classes and datatypes; they need only federate-sdk
+    Generate(fom_generate::Args),
 }
 
 impl Command {
@@ -45,6 +51,8 @@ impl Command {
             Self::Fom(FomCommand::Check(args)) => fom_check::run(&args, output),
             Self::Fom(FomCommand::Show(args)) => fom_show::run(&args, output),
             Self::Fom(FomCommand::Merge(args)) => fom_merge::run(&args, output),
+            Self::Fom(FomCommand::Generate(args)) => fom_generate::run(&args, output),
+            Self::New(args) => new::run(&args, output),
         }
     }
 }
