@@ -49,3 +49,7 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/encodings.md")]
 struct Encodings;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/from-cpp-and-java.md")]
+struct FromCppAndJava;
