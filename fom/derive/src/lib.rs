@@ -83,3 +83,22 @@ fn fixed_record(fields: &syn::Fields) -> Result<Bodies> {
         decode: quote!(#decode ::core::result::Result::Ok(Self { #pattern })),
     })
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_mistake_in_the_attributes_is_explained() {
+        for (item, explanation) in [
+            ("enum E { A }", "an enum needs #[hla(representation"),
+            ("#[hla(extendable)] struct S;", "only an enum can be a variant record"),
+            ("#[hla(repr = u8)] enum E {}", "expected representation"),
+            ("#[hla(discriminant = u8)] enum E { A }", "a variant needs #[hla(when"),
+            ("#[hla(discriminant = u8)] enum E { #[hla(other)] A }", "this variant needs a first"),
+            ("struct S { #[hla(count = n)] a: A, n: u8 }", "a count is made of earlier fields"),
+            ("struct S { n: u8, #[hla(count = n - 1)] a: A }", "a count is made of earlier fields"),
+        ] {
+            let error = super::expand(&syn::parse_str(item).unwrap()).unwrap_err().to_string();
+            assert!(error.starts_with(explanation), "{item}: {error}");
+        }
+    }
+}

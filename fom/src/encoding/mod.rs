@@ -95,7 +95,15 @@
 //! | `count = formula` | field | A [`LengthlessArray`] whose length is a sum or product of earlier fields |
 //!
 //! The other fields of a variant are its alternative; with none, it has no alternative. A type that
-//! contains itself has no alignment, and does not compile.
+//! contains itself has no alignment, and does not compile, so no input can nest without end:
+//!
+//! ```compile_fail,E0391
+//! # extern crate fom as federate_sdk;
+//! # use federate_sdk::encoding::Encoding;
+//! #[derive(Encoding)]
+//! struct Tree(Vec<Tree>);
+//! Tree::from_bytes(&[]);
+//! ```
 //!
 //! # Bad input
 //!
@@ -141,7 +149,8 @@ pub trait Encoding {
     /// The bytes of `value`.
     #[inline]
     fn to_bytes(value: &Self::Value) -> Result<Vec<u8>, EncodeError> {
-        let mut bytes = Vec::new();
+        // A value is about as large on the wire as in memory, unless it has arrays or strings.
+        let mut bytes = Vec::with_capacity(size_of::<Self::Value>());
         Self::append_to(value, &mut bytes)?;
         Ok(bytes)
     }

@@ -60,7 +60,11 @@ impl<'a> Reader<'a> {
     /// Skips to the next multiple of `boundary`, or to the end if that comes first.
     #[inline]
     pub fn pad(&mut self, boundary: usize) {
-        self.rest = self.rest.get(self.padding(boundary)..).unwrap_or_default();
+        // As a branch, this does not make each field's address wait for that of the one before.
+        if !(self.offset() - self.origin).is_multiple_of(boundary) {
+            std::hint::cold_path();
+            self.rest = self.rest.get(self.padding(boundary)..).unwrap_or_default();
+        }
     }
 
     /// Reads a field of a record, after its padding.
