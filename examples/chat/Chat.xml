@@ -13,21 +13,16 @@
         <transportation>HLAreliable</transportation>
         <order>Receive</order>
         <parameter>
+          <name>Sender</name>
+          <dataType>HLAunicodeString</dataType>
+          <semantics>Who typed it.</semantics>
+        </parameter>
+        <parameter>
           <name>Text</name>
-          <dataType>Utf8Text</dataType>
+          <dataType>HLAunicodeString</dataType>
+          <semantics>One line.</semantics>
         </parameter>
       </interactionClass>
     </interactionClass>
   </interactions>
-  <dataTypes>
-    <arrayDataTypes>
-      <arrayData>
-        <name>Utf8Text</name>
-        <dataType>HLAbyte</dataType>
-        <cardinality>Dynamic</cardinality>
-        <encoding>RPRlengthlessArray</encoding>
-        <semantics>UTF-8 with no count before it, so the bytes of a Rust string.</semantics>
-      </arrayData>
-    </arrayDataTypes>
-  </dataTypes>
 </objectModel>

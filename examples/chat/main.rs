@@ -1,21 +1,22 @@
-//! A blocking federate: it sends the lines you type, and prints those of the others.
+//! Interactions: sends the lines you type, and prints those of the others.
 
 use std::sync::mpsc::{self, TryRecvError};
 use std::{env, io, thread, time::Duration};
 
-use federate_sdk::{Callback, FederationSpec, FomModule, blocking::Federate};
+use federate_sdk::blocking::Federate;
+use fom::Message;
+
+mod fom {
+    include!(concat!(env!("OUT_DIR"), "/chat.rs"));
+}
 
 fn main() -> anyhow::Result<()> {
     let args: Vec<_> = env::args().skip(1).collect();
     let [rti, name] = &args[..] else { anyhow::bail!("usage: chat RTI-ADDRESS NAME") };
-    let fom = FomModule::new("Chat.xml", include_str!("Chat.xml"));
     let mut federate = Federate::connect(rti)?;
-    federate.create_or_join(&FederationSpec::new("Chat").module(fom), name, "chat")?;
-
-    let message = federate.get_interaction_class_handle("Message")?;
-    let text = federate.get_parameter_handle(message, "Text")?;
-    federate.publish_interaction_class(message)?;
-    federate.subscribe_interaction_class(message)?;
+    federate.create_or_join(&fom::federation("Chat"), name, "chat")?;
+    federate.publish::<Message>()?;
+    federate.subscribe::<Message>()?;
     println!("You are {name}. End the input to leave.");
 
     let (keyboard, typed) = mpsc::channel();
@@ -23,17 +24,26 @@ fn main() -> anyhow::Result<()> {
     loop {
         match typed.try_recv() {
             Ok(line) => {
-                federate.send_interaction(message, [(text, format!("{name}: {}", line?))], "")?;
-                continue;
+                federate.send(&Message { sender: Some(name.clone()), text: Some(line?) })?
             }
             // Dropping the federate resigns it.
             Err(TryRecvError::Disconnected) => return Ok(()),
-            Err(TryRecvError::Empty) => {}
-        }
-        let callback = federate.next_callback_within(Duration::from_millis(20))?;
-        if let Some(Callback::ReceiveInteraction { values, .. }) = callback {
-            let line = String::from_utf8_lossy(values.get(text).unwrap_or_default());
-            println!("{}", line.replace(char::is_control, " "));
+            Err(TryRecvError::Empty) => listen(&mut federate)?,
         }
     }
+}
+
+fn listen(federate: &mut Federate) -> anyhow::Result<()> {
+    let Some(event) = federate.next_event_within(Duration::from_millis(20))? else { return Ok(()) };
+    match event.interaction::<Message>() {
+        Ok(Some(message)) => {
+            let Message { sender, text } = message.values;
+            let line = format!("{}: {}", sender.unwrap_or_default(), text.unwrap_or_default());
+            println!("{}", line.replace(char::is_control, " "));
+        }
+        Ok(None) => {}
+        // Another federate's bad bytes are no reason to leave.
+        Err(error) => eprintln!("{error}"),
+    }
+    Ok(())
 }

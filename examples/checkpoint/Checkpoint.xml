@@ -1,20 +1,21 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <objectModel xmlns="http://standards.ieee.org/IEEE1516-2025">
   <modelIdentification>
-    <name>Rooms</name>
+    <name>Checkpoint</name>
     <type>FOM</type>
   </modelIdentification>
   <objects>
     <objectClass>
       <name>HLAobjectRoot</name>
       <objectClass>
-        <name>Room</name>
+        <name>Tank</name>
         <sharing>PublishSubscribe</sharing>
         <attribute>
-          <name>Temperature</name>
-          <dataType>Celsius</dataType>
+          <name>Content</name>
+          <dataType>Litres</dataType>
           <transportation>HLAreliable</transportation>
-          <order>TimeStamp</order>
+          <order>Receive</order>
+          <semantics>How much is in it.</semantics>
         </attribute>
       </objectClass>
     </objectClass>
@@ -22,9 +23,9 @@
   <dataTypes>
     <simpleDataTypes>
       <simpleData>
-        <name>Celsius</name>
+        <name>Litres</name>
         <representation>HLAfloat64BE</representation>
-        <units>degree Celsius</units>
+        <units>l</units>
       </simpleData>
     </simpleDataTypes>
   </dataTypes>
