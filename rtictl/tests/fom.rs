@@ -187,7 +187,7 @@ fn show_gives_a_layout_as_json() {
 #[test]
 fn show_says_what_it_cannot_find_or_lay_out() {
     for (args, error) in [
-        ("--class Tugg", "object class \"Tugg\" is not in the FOM; did you mean \"Tug\"?"),
+        ("--class Tugg", "class \"Tugg\" is not in the FOM; did you mean \"HLAobjectRoot.Tug\"?"),
         ("--class Submarine", "class \"Submarine\" is not in the FOM"),
         ("--datatype Lines", "datatype \"Lines\" is not in the FOM; did you mean \"Line\"?"),
         (

@@ -6,7 +6,6 @@ use heck::ToSnakeCase;
 use proc_macro2::Ident;
 use quote::format_ident;
 
-use super::picks::class_paths;
 use crate::omt::{OBJECT_ROOT, ObjectModel, is_in_mom};
 
 /// A type of one of these names would hide the prelude's, in the code or after `use fom::*`.
@@ -85,7 +84,7 @@ impl<'a> TypeNames<'a> {
     /// down. The loser gets its superclass's name in front, or its kind behind.
     pub fn of(model: &'a ObjectModel) -> Self {
         let mut scope = Scope(PRELUDE.split(' ').map(str::to_owned).collect());
-        let mut paths: Vec<_> = class_paths(model).collect();
+        let mut paths: Vec<_> = model.class_paths().collect();
         paths.sort_by_key(|path| (is_in_mom(path), path.matches('.').count()));
         let mut class = |path: &'a str| {
             let mut parts = path.rsplit('.');

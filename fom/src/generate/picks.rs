@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use super::Error;
 use crate::diagnostic::printable;
-use crate::fdd::missing;
 use crate::omt::{ObjectModel, is_in_mom, superclasses};
 
 /// Full paths. With a class come its superclasses.
@@ -18,7 +17,7 @@ impl<'a> Picks<'a> {
     pub fn of(model: &'a ObjectModel, names: &[String]) -> Result<Self, Error> {
         let mut picked = Vec::new();
         if names.is_empty() {
-            picked.extend(class_paths(model).filter(|path| !is_in_mom(path)));
+            picked.extend(model.class_paths().filter(|path| !is_in_mom(path)));
         }
         for name in names {
             picked.extend(named(model, name)?);
@@ -33,23 +32,16 @@ impl<'a> Picks<'a> {
 
     /// In the model's order.
     pub fn paths(&self) -> impl Iterator<Item = &'a str> {
-        class_paths(self.model).filter(|path| self.contains(path))
+        self.model.class_paths().filter(|path| self.contains(path))
     }
-}
-
-pub(super) fn class_paths(model: &ObjectModel) -> impl Iterator<Item = &str> {
-    model.object_classes.keys().chain(model.interaction_classes.keys()).map(String::as_str)
 }
 
 /// An object class and an interaction class may have the same path, and then both are meant.
 fn named<'a>(model: &'a ObjectModel, name: &str) -> Result<Vec<&'a str>, Error> {
-    let end = format!(".{name}");
-    let fitting: Vec<_> =
-        class_paths(model).filter(|it| *it == name || it.ends_with(&end)).collect();
+    let fitting = model.classes_called(name).map_err(|error| Error::Pick(error.to_string()))?;
     let is_whole = |path: &&str| path.split_once('.').is_some_and(|(_, rest)| rest == name);
     let whole: Vec<_> = fitting.iter().copied().filter(is_whole).collect();
     match fitting[..] {
-        [] => Err(Error::Pick(missing("class", name, "the FOM", class_paths(model)).to_string())),
         [_] => Ok(fitting),
         _ if !whole.is_empty() => Ok(whole),
         _ => Err(Error::Pick(printable(&format!(

@@ -19,7 +19,8 @@ pub use identification::*;
 pub use keywords::*;
 pub use tables::*;
 
-use crate::Place;
+use crate::fdd::missing;
+use crate::{NameNotFound, Place};
 
 /// The name of the class that every object class descends from.
 pub const OBJECT_ROOT: &str = "HLAobjectRoot";
@@ -85,6 +86,24 @@ pub struct ObjectModel {
     pub notes: Table<About>,
     /// The services marked as used, under their XML names.
     pub services_used: BTreeSet<String>,
+}
+
+impl ObjectModel {
+    /// The paths of the object classes, then of the interaction classes.
+    pub fn class_paths(&self) -> impl Iterator<Item = &str> {
+        self.object_classes.keys().chain(self.interaction_classes.keys()).map(String::as_str)
+    }
+
+    /// The paths that end in `name`, such as `Aircraft` or `Platform.Aircraft`: one or more.
+    pub fn classes_called(&self, name: &str) -> Result<Vec<&str>, NameNotFound> {
+        let end = format!(".{name}");
+        let paths: Vec<_> =
+            self.class_paths().filter(|it| *it == name || it.ends_with(&end)).collect();
+        if paths.is_empty() {
+            return Err(missing("class", name, "the FOM", self.class_paths()));
+        }
+        Ok(paths)
+    }
 }
 
 /// What every definition has: its place, its entry in the lexicon, and its notes.

@@ -6,12 +6,10 @@ mod datatypes;
 use std::fmt;
 use std::process::ExitCode;
 
-use anyhow::bail;
 use fom::encoding::dynamic::Layouts;
 use fom::omt::is_in_mom;
 use serde::Serialize;
 
-use crate::text::Printable;
 use crate::{modules::Modules, output::Output};
 use classes::Tree;
 use datatypes::Datatype;
@@ -30,24 +28,13 @@ pub struct Args {
 
 pub fn run(args: &Args, output: Output) -> anyhow::Result<ExitCode> {
     let fom = args.modules.load()?;
-    let (model, fdd) = (fom.model(), fom.fdd());
+    let model = fom.model();
     let mut layouts = Layouts::new(model);
     args.datatypes.iter().try_for_each(|name| layouts.get(name).map(drop))?;
 
     let mut picked = Vec::new();
     for name in &args.classes {
-        let paths = model.object_classes.keys().chain(model.interaction_classes.keys());
-        let before = picked.len();
-        picked.extend(paths.filter(|path| format!(".{path}").ends_with(&format!(".{name}"))));
-        if picked.len() == before {
-            let misses =
-                [fdd.object_class_handle(name).err(), fdd.interaction_class_handle(name).err()];
-            let mut misses = misses.into_iter().flatten().map(|miss| miss.to_string());
-            match misses.find(|miss| miss.ends_with('?')) {
-                Some(with_a_hint) => bail!(with_a_hint),
-                None => bail!("class \"{}\" is not in the FOM", Printable(name)),
-            }
-        }
+        picked.extend(model.classes_called(name)?);
     }
     let is_below = |path: &str, top: &str| format!("{path}.").starts_with(&format!("{top}."));
     let is_shown = |path: &str| match (&picked[..], &args.datatypes[..]) {
