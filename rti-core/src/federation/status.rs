@@ -48,6 +48,11 @@ impl Federation {
                 lookahead: clock.lookahead().ok().map(|lookahead| lookahead.0.into()),
                 galt: bounds.galt(federate).map(time),
                 held_messages: timeline.queue.len(),
+                sent: 0,
+                received: 0,
+                link: Link::Up,
+                unwritten_bytes: 0,
+                exceptions: Vec::new(),
             }
         };
         self.members.iter().map(status).collect()

@@ -1,8 +1,8 @@
-//! What the admin API reports. These types are its JSON.
+//! Federations and their members.
 
 use serde::{Deserialize, Serialize};
 
-use crate::LogicalTime;
+use super::Time;
 
 /// A running federation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,32 +41,40 @@ pub struct FederateStatus {
     pub galt: Option<Time>,
     /// How many messages wait for it to advance.
     pub held_messages: usize,
+    /// The updates and interactions that it has sent since it joined.
+    pub sent: u64,
+    /// The reflections and interactions that it has been given since it joined.
+    pub received: u64,
+    /// The state of its connection.
+    pub link: Link,
+    /// The output that its connection has not taken yet.
+    pub unwritten_bytes: usize,
+    /// The latest of its calls that the RTI has refused, oldest first.
+    pub exceptions: Vec<Exception>,
 }
 
-/// A logical time or interval as a plain JSON number.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged)]
-pub enum Time {
-    /// In a federation with integer time.
-    Integer(i64),
-    /// In a federation with floating-point time.
-    Float(f64),
+/// The state of a member's connection.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Link {
+    /// It keeps up with what it is sent.
+    #[default]
+    Up,
+    /// It has fallen behind, which slows those who send it reliable data.
+    Congested,
+    /// It has dropped, and may yet be resumed.
+    Dropped,
 }
 
-impl From<LogicalTime> for Time {
-    fn from(time: LogicalTime) -> Self {
-        match time {
-            LogicalTime::Integer64(value) => Self::Integer(value),
-            LogicalTime::Float64(value) => Self::Float(value),
-        }
-    }
-}
-
-impl From<Time> for LogicalTime {
-    fn from(time: Time) -> Self {
-        match time {
-            Time::Integer(value) => Self::Integer64(value),
-            Time::Float(value) => Self::Float64(value),
-        }
-    }
+/// A call that the RTI has refused.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Exception {
+    /// The service that was called.
+    pub service: String,
+    /// The standard's name for the exception.
+    pub exception: String,
+    /// Its cause.
+    pub details: String,
+    /// How long ago it was.
+    pub seconds_ago: f64,
 }

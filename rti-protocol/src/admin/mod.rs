@@ -1,0 +1,51 @@
+//! What the admin API reports. These types are its JSON.
+
+mod federates;
+mod flows;
+mod objects;
+mod progress;
+mod why;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::{federates::*, flows::*, objects::*, progress::*, why::*};
+use crate::LogicalTime;
+
+/// A part of a list that may be long.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Page<T> {
+    /// How long the whole list is.
+    pub total: usize,
+    /// How many come before this part.
+    pub offset: usize,
+    /// The part.
+    pub items: Vec<T>,
+}
+
+/// A logical time or interval as a plain JSON number.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Time {
+    /// In a federation with integer time.
+    Integer(i64),
+    /// In a federation with floating-point time.
+    Float(f64),
+}
+
+impl From<LogicalTime> for Time {
+    fn from(time: LogicalTime) -> Self {
+        match time {
+            LogicalTime::Integer64(value) => Self::Integer(value),
+            LogicalTime::Float64(value) => Self::Float(value),
+        }
+    }
+}
+
+impl From<Time> for LogicalTime {
+    fn from(time: Time) -> Self {
+        match time {
+            Time::Integer(value) => Self::Integer64(value),
+            Time::Float(value) => Self::Float64(value),
+        }
+    }
+}
