@@ -6,10 +6,13 @@
 use fom::{ErrorKind, Fom, Module};
 use rti_protocol::{Error, FomModule, Result};
 
-/// Reads the modules given to create or join.
-pub fn parse_modules(modules: &[FomModule]) -> Result<Vec<Module>> {
-    let parse =
-        |module: &FomModule| Module::parse(&module.name, &module.content).map_err(exception);
+/// Reads the modules given to create or join. Most federates bring the same as the first did, so
+/// those that are `known` are not read again.
+pub fn parse_modules(modules: &[FomModule], known: &[Module]) -> Result<Vec<Module>> {
+    let parse = |FomModule { name, content, .. }: &FomModule| {
+        let same = known.iter().find(|it| it.name() == name && it.text().as_bytes() == content);
+        same.cloned().map_or_else(|| Module::parse(name, content).map_err(exception), Ok)
+    };
     modules.iter().map(parse).collect()
 }
 
@@ -19,7 +22,7 @@ pub fn create_model(modules: &[FomModule], mim: Option<&FomModule>) -> Result<Fo
     if modules.is_empty() {
         return Err(Error::InvalidFOM("a federation needs at least one FOM module".into()));
     }
-    Fom::merge(&parse_modules(modules)?, mim.as_ref()).map_err(exception)
+    Fom::merge(&parse_modules(modules, &[])?, mim.as_ref()).map_err(exception)
 }
 
 fn parse_mim(mim: &FomModule) -> Result<Module> {

@@ -16,6 +16,8 @@ pub struct Routes {
     by_sender: ByFederate<Vec<Route>>,
     /// The input that is being handled is a plain send.
     pub is_learning: bool,
+    /// Where a [`Cut`] is put together.
+    room: Vec<u8>,
 }
 
 #[derive(Debug)]
@@ -25,9 +27,18 @@ pub struct Route {
     pub handles: SmallVec<[u32; 8]>,
     /// Each gets all of the message, at once.
     pub receivers: Federates,
+    pub cuts: Vec<Cut>,
     pub delivery: Delivery,
     /// How many have taken it. The MOM counts them when it is forgotten.
     pub taken: u64,
+}
+
+/// Receivers who get the same part of an update.
+#[derive(Debug)]
+pub struct Cut {
+    /// For each of the route's handles.
+    pub kept: Vec<bool>,
+    pub receivers: Federates,
 }
 
 #[derive(Debug)]
@@ -43,9 +54,27 @@ impl Routes {
         self.by_sender.is_empty()
     }
 
+    /// Passes `send` on by the first of the sender's routes that `fits`, if there is one.
     #[inline]
-    pub fn of(&mut self, sender: FederateHandle) -> &mut [Route] {
-        self.by_sender.get_mut(&sender).map_or(&mut [], Vec::as_mut_slice)
+    pub fn take(
+        &mut self,
+        sender: FederateHandle,
+        send: &PlainSend<'_>,
+        fits: impl Fn(&Kind) -> bool,
+        mut pass_on: impl FnMut(&[FederateHandle], &PlainSend<'_>, &Delivery),
+    ) -> bool {
+        let mut own = self.by_sender.get_mut(&sender).into_iter().flatten();
+        let Some(route) = own.find(|it| send.has_exactly(&it.handles) && fits(&it.kind)) else {
+            return false;
+        };
+        route.taken += 1;
+        if !route.receivers.is_empty() {
+            pass_on(&route.receivers, send, &route.delivery);
+        }
+        for Cut { kept, receivers } in &route.cuts {
+            pass_on(receivers, &send.only(kept, &mut self.room), &route.delivery);
+        }
+        true
     }
 
     /// Gives the route that has made way.

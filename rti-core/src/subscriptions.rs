@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     ByFederate,
-    ddm::{self, Footprint, Index, Regional},
+    ddm::{self, Footprint, Index, Kinds, Regional},
 };
 
 /// Up to this many regions, testing each of a federate's is quicker than asking the index.
@@ -28,6 +28,9 @@ struct Subscribers<T> {
     regional: ByFederate<Regional<T>>,
     #[serde(skip)]
     index: Index<RegionHandle>,
+    /// Of all of `regional`.
+    #[serde(skip, default = "Kinds::default")]
+    kinds: Kinds<T>,
 }
 
 impl<C: Copy + Ord + Hash, T: Clone + PartialEq> Subscriptions<C, T> {
@@ -58,8 +61,9 @@ impl<C: Copy + Ord + Hash, T: Clone + PartialEq> Subscriptions<C, T> {
             return self.change_regional(class, region, change);
         }
         let subscription = change(None)?;
-        let Subscribers { regional, index, .. } = self.classes.entry(class).or_default();
+        let Subscribers { regional, index, kinds, .. } = self.classes.entry(class).or_default();
         index.insert(fdd, &extent, region);
+        kinds.add(&extent, &subscription);
         regional.entry(region.creator).or_default().insert(region, extent.clone(), subscription);
         self.by_region.entry(region).or_default().insert(class);
         Some(extent)
@@ -72,10 +76,12 @@ impl<C: Copy + Ord + Hash, T: Clone + PartialEq> Subscriptions<C, T> {
         region: RegionHandle,
         change: impl FnOnce(Option<&T>) -> Option<T>,
     ) -> Option<Extent> {
-        let Subscribers { regional, index, .. } = self.classes.get_mut(&class)?;
+        let Subscribers { regional, index, kinds, .. } = self.classes.get_mut(&class)?;
         let own = regional.get_mut(&region.creator)?;
         let (extent, old) = own.remove(region)?;
+        kinds.remove(&extent, &old);
         if let Some(new) = change(Some(&old)) {
+            kinds.add(&extent, &new);
             own.insert(region, extent.clone(), new);
             return Some(extent);
         }
@@ -102,9 +108,11 @@ impl<C: Copy + Ord + Hash, T: Clone + PartialEq> Subscriptions<C, T> {
         extent_for: impl Fn(C) -> Extent,
     ) -> Vec<(C, [Extent; 2])> {
         let move_one = |&class: &C| {
-            let Subscribers { regional, index, .. } = self.classes.get_mut(&class)?;
+            let Subscribers { regional, index, kinds, .. } = self.classes.get_mut(&class)?;
             let own = regional.get_mut(&region.creator)?;
             let ((old, subscription), new) = (own.remove(region)?, extent_for(class));
+            kinds.add(&new, &subscription);
+            kinds.remove(&old, &subscription);
             own.insert(region, new.clone(), subscription);
             index.remove(&old, region);
             index.insert(fdd, &new, region);
@@ -118,10 +126,11 @@ impl<C: Copy + Ord + Hash, T: Clone + PartialEq> Subscriptions<C, T> {
     }
 
     pub fn left(&mut self, federate: FederateHandle) {
-        for Subscribers { plain, regional, index } in self.classes.values_mut() {
+        for Subscribers { plain, regional, index, kinds } in self.classes.values_mut() {
             plain.shift_remove(&federate);
             let own = regional.shift_remove(&federate).unwrap_or_default();
-            for (&region, (extent, _)) in own.regions() {
+            for (&region, (extent, subscription)) in own.regions() {
+                kinds.remove(extent, subscription);
                 index.remove(extent, region);
                 self.by_region.remove(&region);
             }
@@ -130,12 +139,12 @@ impl<C: Copy + Ord + Hash, T: Clone + PartialEq> Subscriptions<C, T> {
 
     /// Makes up for what a save leaves out.
     pub fn reindex(&mut self, fdd: &Fdd) {
-        for Subscribers { regional, index, .. } in self.classes.values_mut() {
+        for Subscribers { regional, index, kinds, .. } in self.classes.values_mut() {
             regional.values_mut().for_each(Regional::recount);
-            regional
-                .values()
-                .flat_map(Regional::regions)
-                .for_each(|(&region, (extent, _))| index.insert(fdd, extent, region));
+            for (&region, (extent, subscription)) in regional.values().flat_map(Regional::regions) {
+                index.insert(fdd, extent, region);
+                kinds.add(extent, subscription);
+            }
         }
     }
 
@@ -148,7 +157,7 @@ impl<C: Copy + Ord + Hash, T: Clone + PartialEq> Subscriptions<C, T> {
                 .plain
                 .get(&federate)
                 .into_iter()
-                .chain(regional.flat_map(Regional::distinct))
+                .chain(regional.flat_map(|own| own.kinds().distinct()))
         })
     }
 
@@ -166,10 +175,12 @@ impl<C: Copy + Ord + Hash, T: Clone + PartialEq> Subscriptions<C, T> {
         sent: Footprint<'_>,
         mut visit: impl FnMut(&'a T),
     ) {
-        let Some(Subscribers { plain, regional, index }) = self.classes.get(&class) else { return };
+        let Some(Subscribers { plain, regional, index, .. }) = self.classes.get(&class) else {
+            return;
+        };
         plain.get(&federate).filter(|_| ddm::overlaps(sent, None)).map(&mut visit);
         let Some(own) = regional.get(&federate) else { return };
-        let Some(extents) = sent else { return own.meeting_default().for_each(visit) };
+        let Some(extents) = sent else { return own.kinds().meeting_default().for_each(visit) };
         let regions = own.regions();
         let mut test = |(extent, subscription): &'a (Extent, T)| {
             if ddm::overlaps(sent, Some(extent)) {
@@ -184,16 +195,29 @@ impl<C: Copy + Ord + Hash, T: Clone + PartialEq> Subscriptions<C, T> {
         }
     }
 
-    /// Visits all who subscribe at exactly `class` and hear what is `sent`, some of them repeatedly,
-    /// and possibly others.
+    /// Visits all who hear what is `sent` through a subscription at exactly `class` that `wants` it,
+    /// some of them repeatedly, and possibly others.
     #[inline]
-    pub fn candidates(&self, class: C, sent: Footprint<'_>, mut visit: impl FnMut(FederateHandle)) {
-        let Some(Subscribers { plain, regional, index }) = self.classes.get(&class) else { return };
-        plain.keys().copied().for_each(&mut visit);
+    pub fn candidates(
+        &self,
+        class: C,
+        sent: Footprint<'_>,
+        wants: impl Fn(&T) -> bool,
+        mut visit: impl FnMut(FederateHandle),
+    ) {
+        let Some(Subscribers { plain, regional, index, kinds }) = self.classes.get(&class) else {
+            return;
+        };
+        plain.iter().filter(|entry| wants(entry.1)).for_each(|entry| visit(*entry.0));
+        let is_wanted = |kinds: &Kinds<T>| kinds.meeting_default().any(&wants);
         match sent {
-            None => regional.keys().copied().for_each(visit),
             Some(sent) => {
                 sent.iter().for_each(|extent| index.near(extent, |region| visit(region.creator)))
+            }
+            // Most objects have only their privilege to delete there, which nobody wants.
+            None if !is_wanted(kinds) => {}
+            None => {
+                regional.iter().filter(|it| is_wanted(it.1.kinds())).for_each(|it| visit(*it.0))
             }
         }
     }
@@ -219,6 +243,7 @@ impl<T> Default for Subscribers<T> {
             plain: ByFederate::default(),
             regional: ByFederate::default(),
             index: Index::default(),
+            kinds: Kinds::default(),
         }
     }
 }

@@ -30,6 +30,20 @@ impl PlainSend<'_> {
             && rest.is_empty()
     }
 
+    /// The same with only the values that `kept` marks, by position. They are copied to `room`.
+    #[inline]
+    pub fn only<'a>(&'a self, kept: &[bool], room: &'a mut Vec<u8>) -> PlainSend<'a> {
+        room.clear();
+        let mut rest = self.entries;
+        for &is_kept in kept {
+            let before = rest;
+            if split_entry(&mut rest).is_some() && is_kept {
+                room.extend_from_slice(&before[..before.len() - rest.len()]);
+            }
+        }
+        PlainSend { entries: room, ..*self }
+    }
+
     /// What its receivers get, if they get all of it.
     #[inline(always)]
     pub fn callback(&self, delivery: Delivery) -> Callback {

@@ -198,7 +198,9 @@ impl Directory {
             if modules.is_empty() {
                 return Ok((room, Vec::new()));
             }
-            Ok((room, off_thread(move || rti_core::parse_modules(&shelf.modules(modules)?)).await?))
+            let known = room.inspect(|federation| federation.modules().to_vec()).await?;
+            let parse = move || rti_core::parse_modules(&shelf.modules(modules)?, &known);
+            Ok((room, off_thread(parse).await?))
         }
     }
 

@@ -181,7 +181,7 @@ both!(
             regions: impl Into<RegionHandleSet>,
         ) -> Result<()> {
             let commit = RegionCall::CommitRegionModifications { regions: regions.into() };
-            self.pipeline(commit.into(), Urgency::Soon, Deadline::NEVER).await
+            self.pipeline(commit.into(), Urgency::WithSequel, Deadline::NEVER).await
         }
 
         /// Asks to advance to `time`. All messages up to and at that time come before the grant.

@@ -85,6 +85,11 @@ impl Link {
         if self.blocks {
             return self.receive_blocking(client, deadline);
         }
+        // A timer would wait for its next tick, which is a millisecond away.
+        if deadline.is_some_and(|deadline| deadline <= Instant::now()) {
+            tokio::task::consume_budget().await;
+            return self.receive_blocking(client, deadline);
+        }
         let receive = poll_fn(|cx| self.poll_receive(cx, client));
         match deadline {
             None => receive.await,

@@ -124,13 +124,13 @@ impl Associations {
         }
     }
 
-    /// Adds to `found` all objects registered as `class` that have a region overlapping `extent`,
-    /// and possibly others.
-    pub fn near(
+    /// Adds to `found` all objects registered as `class` that have a region which is
+    /// [swept](Index::swept) by `extents`.
+    pub fn swept(
         &mut self,
         fdd: &Fdd,
         class: ObjectClassHandle,
-        extent: &Extent,
+        extents: &[Extent],
         found: &mut Vec<ObjectInstanceHandle>,
     ) {
         while let Some((key, old)) = self.unindexed.pop_first() {
@@ -141,7 +141,7 @@ impl Associations {
             association.indexed = true;
         }
         if let Some(index) = self.index.get(&class) {
-            index.near(extent, |(object, _)| found.push(object));
+            index.swept(extents, |(object, _)| found.push(object));
         }
     }
 

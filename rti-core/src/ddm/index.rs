@@ -48,6 +48,13 @@ impl<T> Tree<T> {
         self.dimensions.iter().eq(extent.ranges().iter().map(|range| &range.0))
     }
 
+    /// What the cell's items cover, unless they have more dimensions than the tree has axes.
+    fn extent(&self, cell: &Cell) -> Option<Extent> {
+        let ranges = self.axes.iter().zip(cell.0);
+        let ranges = ranges.filter_map(|(axis, range)| Some(((*axis)?, (range.0..range.1).into())));
+        (self.dimensions.len() <= AXES).then(|| ranges.collect())
+    }
+
     /// An axis that the extent lacks does not restrict it.
     fn cell(&self, extent: &Extent) -> Cell {
         Cell(self.axes.map(|axis| match axis.map(|dimension| extent.get(dimension)) {
@@ -100,17 +107,29 @@ impl<T: Copy + Ord> Index<T> {
         if asked != extent {
             asked.clone_from(extent);
             found.clear();
-            let shares =
-                |tree: &&Tree<T>| tree.dimensions.iter().any(|&it| extent.get(it).is_some());
-            for tree in self.trees.iter().filter(shares) {
-                for cell in
-                    tree.cells.locate_in_envelope_intersecting(&tree.cell(extent).envelope())
-                {
-                    found.extend(&tree.items[cell]);
-                }
-            }
+            self.cells_near(extent).for_each(|(tree, cell)| found.extend(&tree.items[cell]));
         }
         found.iter().copied().for_each(visit);
+    }
+
+    /// Visits every item that a region gains or loses by moving between two `extents`, or by coming
+    /// to or going from just one. It may visit others, and some twice.
+    pub fn swept(&self, extents: &[Extent], mut visit: impl FnMut(T)) {
+        for (tree, cell) in extents.iter().flat_map(|extent| self.cells_near(extent)) {
+            let is_kept = matches!(extents, [old, new]
+                if tree.extent(cell).is_some_and(|it| it.overlaps(old) == it.overlaps(new)));
+            if !is_kept {
+                tree.items[cell].iter().copied().for_each(&mut visit);
+            }
+        }
+    }
+
+    fn cells_near(&self, extent: &Extent) -> impl Iterator<Item = (&Tree<T>, &Cell)> {
+        let shares = |tree: &&Tree<T>| tree.dimensions.iter().any(|&it| extent.get(it).is_some());
+        self.trees.iter().filter(shares).flat_map(|tree| {
+            let cells = tree.cells.locate_in_envelope_intersecting(&tree.cell(extent).envelope());
+            cells.map(move |cell| (tree, cell))
+        })
     }
 }
 

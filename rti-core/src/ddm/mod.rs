@@ -5,10 +5,12 @@
 
 mod associations;
 mod index;
+mod kinds;
 mod regional;
 
 pub use associations::{Association, Associations};
 pub use index::Index;
+pub use kinds::Kinds;
 pub use regional::Regional;
 use rti_protocol::Extent;
 

@@ -189,7 +189,7 @@ impl Federation {
             return self.object_subscription_changed(federate, class, out);
         }
         self.advise_all_registration(class, out);
-        self.review_near(federate, changed.iter().map(|extent| (class, extent)), out);
+        self.review_swept(federate, changed.chunks(1).map(|extent| (class, extent)), out);
     }
 }
 

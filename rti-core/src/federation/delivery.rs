@@ -42,14 +42,19 @@ impl Federation {
             later.retain(|&mut other| other != message.sender && self.time[other].holds(&message));
         }
 
+        let repeats = self.routes.is_learning
+            && later.is_empty()
+            && others.iter().all(|&(_, other)| {
+                !message.is_best_effort() || self.spares(other, &message, object)
+            });
         if !plain.is_empty() {
             self.deliver(&plain, &message, &View::PLAIN, OrderType::Receive, out);
         }
-        if self.routes.is_learning && others.is_empty() && later.is_empty() {
-            return self.learn(&message, plain);
-        }
         if !others.is_empty() {
-            self.deliver_each(others, &message, out);
+            self.deliver_each(&mut others, &message, out);
+        }
+        if repeats {
+            return self.learn(&message, plain, &others);
         }
         if !later.is_empty() {
             // Nobody could be refused in the RTI's place, so its news is lost on a full queue.
@@ -65,13 +70,13 @@ impl Federation {
     /// Delivers once for each distinct view.
     fn deliver_each(
         &mut self,
-        mut receivers: Vec<(View, FederateHandle)>,
+        receivers: &mut Vec<(View, FederateHandle)>,
         message: &Message,
         out: &mut Post<'_>,
     ) {
         if message.is_best_effort() {
             let thin = |(view, federate)| Some((self.thin(federate, message, view)?, federate));
-            receivers = receivers.into_iter().filter_map(thin).collect();
+            *receivers = receivers.drain(..).filter_map(thin).collect();
         }
         receivers.sort();
         for same_view in receivers.chunk_by(|a, b| a.0 == b.0) {

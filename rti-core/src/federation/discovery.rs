@@ -2,7 +2,7 @@
 //!
 //! Discovery is not a message: time management never holds it back.
 
-use rti_protocol::*;
+use rti_protocol::{rules::ByAttribute, *};
 use smallvec::SmallVec;
 
 use super::Federation;
@@ -60,13 +60,8 @@ impl Federation {
         let mut audience = Audience::new();
         for class in ancestry {
             self.each_source(handle, object, |_, sent, in_group| {
-                subscriptions.candidates(class, sent, |federate| {
-                    // Most objects have only their privilege to delete in the default region.
-                    let mut all = subscriptions.all(federate, class);
-                    if sent.is_some() || all.any(|wanted| wanted.attributes().any(in_group)) {
-                        audience.push((federate, class));
-                    }
-                });
+                let wants = |wanted: &ByAttribute<_>| wanted.attributes().any(in_group);
+                subscriptions.candidates(class, sent, wants, |it| audience.push((it, class)));
             });
         }
         audience.sort_unstable();

@@ -107,6 +107,11 @@ impl Federation {
         &self.fdd
     }
 
+    /// The modules that have added to it.
+    pub fn modules(&self) -> &[Module] {
+        self.model.modules()
+    }
+
     /// Whether `federate` is joined.
     pub fn is_member(&self, federate: FederateHandle) -> bool {
         self.members.contains(federate)

@@ -136,8 +136,8 @@ impl Federation {
         }
         let send = call.as_plain_send();
         if let Some(send) = send
-            && self.repeat(federate, &send, |to, how| {
-                outbox.broadcast(to, &send.callback(how.clone()))
+            && self.repeat(federate, &send, |to, part, how| {
+                outbox.broadcast(to, &part.callback(how.clone()))
             })
         {
             return Ok(Reply::Retraction(None));

@@ -122,21 +122,22 @@ impl Federation {
         moved.dedup();
         moved.into_iter().for_each(|object| self.review(object, None, out));
 
-        let swept = swept.iter().flat_map(|(class, extents)| extents.iter().map(|it| (*class, it)));
-        self.review_near(federate, swept, out);
+        let swept = swept.iter().map(|(class, extents)| (*class, &extents[..]));
+        self.review_swept(federate, swept, out);
     }
 
-    /// Reviews for `federate` the objects that are in these places, each under a class.
-    pub(super) fn review_near<'a>(
+    /// Reviews for `federate` the objects that its regions have gained or lost. Each region comes with
+    /// a class, and with its one extent or its old and new ones.
+    pub(super) fn review_swept<'a>(
         &mut self,
         federate: FederateHandle,
-        places: impl Iterator<Item = (ObjectClassHandle, &'a Extent)>,
+        places: impl Iterator<Item = (ObjectClassHandle, &'a [Extent])>,
         out: &mut Post<'_>,
     ) {
         let mut near = Vec::new();
-        for (subscribed, extent) in places {
+        for (subscribed, extents) in places {
             for class in self.subtree(subscribed) {
-                self.associations.near(&self.fdd, class, extent, &mut near);
+                self.associations.swept(&self.fdd, class, extents, &mut near);
             }
         }
         near.sort_unstable();

@@ -1,12 +1,13 @@
 //! Sends that are like earlier ones.
 
 use rti_protocol::*;
+use smallvec::SmallVec;
 
 use super::Federation;
 use crate::{
     Federates,
-    message::{Content, Message},
-    routes::{Kind, Route},
+    message::{Content, Message, Part, View},
+    routes::{Cut, Kind, Route},
 };
 
 impl Federation {
@@ -17,14 +18,14 @@ impl Federation {
     }
 
     /// Handles a send as [`call`](Self::call) would, if one like it has succeeded since anything else
-    /// happened: `pass_on` must give its [callback](PlainSend::callback) to these receivers.
-    /// Otherwise it does nothing, and gives false.
+    /// happened: `pass_on` must give these receivers the [callback](PlainSend::callback) of that part
+    /// of it. Otherwise it does nothing, and gives false.
     #[inline]
     pub fn repeat(
         &mut self,
         sender: FederateHandle,
         send: &PlainSend<'_>,
-        pass_on: impl FnOnce(&[FederateHandle], &Delivery),
+        pass_on: impl FnMut(&[FederateHandle], &PlainSend<'_>, &Delivery),
     ) -> bool {
         let object = match send.subject {
             Subject::Object(object) if self.associations.of(object).is_empty() => {
@@ -32,17 +33,11 @@ impl Federation {
             }
             _ => None,
         };
-        let fits = |route: &&mut Route| {
-            send.has_exactly(&route.handles)
-                && match &route.kind {
-                    Kind::Update(shape) => object.is_some_and(|object| object.has(shape)),
-                    Kind::Interaction(class) => send.subject == Subject::Interaction(*class),
-                }
+        let fits = |kind: &Kind| match kind {
+            Kind::Update(shape) => object.is_some_and(|object| object.has(shape)),
+            Kind::Interaction(class) => send.subject == Subject::Interaction(*class),
         };
-        let Some(route) = self.routes.of(sender).iter_mut().find(fits) else { return false };
-        route.taken += 1;
-        pass_on(&route.receivers, &route.delivery);
-        true
+        self.routes.take(sender, send, fits, pass_on)
     }
 
     /// Whether a call leaves alone who wants what. A command to the MOM may change anything.
@@ -58,9 +53,14 @@ impl Federation {
             }
     }
 
-    /// All of `message` has gone to `receivers` at once, and none of it to anybody else.
-    pub(super) fn learn(&mut self, message: &Message, receivers: Federates) {
-        let (kind, handles) = match message.content {
+    /// All of `message` has gone to `receivers`, these views of it to `others`, and none is held.
+    pub(super) fn learn(
+        &mut self,
+        message: &Message,
+        receivers: Federates,
+        others: &[(View, FederateHandle)],
+    ) {
+        let (kind, handles): (_, SmallVec<_>) = match message.content {
             _ if message.sender == FederateHandle::RTI => return,
             Content::Update { object, ref values } if self.associations.of(object).is_empty() => {
                 let Some(shape) = self.objects[object].shape() else { return };
@@ -72,8 +72,17 @@ impl Federation {
             _ => return,
         };
         let delivery = Delivery::plain(message.sender, message.transportation);
-        if let Some(old) = self.routes.learn(Route { kind, handles, receivers, delivery, taken: 0 })
-        {
+        let cut = |same_view: &[(View, FederateHandle)]| {
+            let View { part: Part::Attributes(wanted), with_regions: false } = &same_view[0].0
+            else {
+                return None;
+            };
+            let kept = handles.iter().map(|&it| wanted.contains(AttributeHandle(it))).collect();
+            Some(Cut { kept, receivers: same_view.iter().map(|entry| entry.1).collect() })
+        };
+        let Some(cuts) = others.chunk_by(|a, b| a.0 == b.0).map(cut).collect() else { return };
+        let route = Route { kind, handles, receivers, cuts, delivery, taken: 0 };
+        if let Some(old) = self.routes.learn(route) {
             self.count_route(&old);
         }
     }

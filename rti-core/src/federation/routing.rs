@@ -25,17 +25,23 @@ impl Federation {
             // In a large world many have met an object once, and few are near it now.
             (Content::Update { .. }, Some(object)) if sent.is_some() => {
                 for class in self.fdd.object_class_ancestry(object.class()) {
-                    self.declarations
-                        .objects
-                        .candidates(class, sent, |federate| all.push(federate));
+                    self.declarations.objects.candidates(
+                        class,
+                        sent,
+                        |_| true,
+                        |federate| all.push(federate),
+                    );
                 }
             }
             (_, Some(object)) => return object.knowers().iter().for_each(|knower| visit(knower.0)),
             (&Content::Interaction { class, .. }, None) => {
                 for class in self.fdd.interaction_class_ancestry(class) {
-                    self.declarations
-                        .interactions
-                        .candidates(class, sent, |federate| all.push(federate));
+                    self.declarations.interactions.candidates(
+                        class,
+                        sent,
+                        |_| true,
+                        |federate| all.push(federate),
+                    );
                 }
             }
             (_, None) => {}

@@ -3,12 +3,10 @@
 //! An object stays here until nobody knows it, which can be long after its deletion: time
 //! management holds removals back like any other message.
 
+mod set;
 mod stored;
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    sync::Arc,
-};
+use std::{collections::BTreeMap, sync::Arc};
 
 use rti_protocol::{
     rules::{Owned, Table},
@@ -17,13 +15,14 @@ use rti_protocol::{
 use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
+use self::set::ObjectSet;
 use crate::{ByFederate, message::Message, names::Names};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Objects {
     #[serde(with = "stored")]
     all: Table<ObjectInstanceHandle, Object>,
-    by_class: BTreeMap<ObjectClassHandle, BTreeSet<ObjectInstanceHandle>>,
+    by_class: BTreeMap<ObjectClassHandle, ObjectSet>,
     by_federate: ByFederate<Acquaintance>,
     /// Objects with a timestamped deletion, in the order of those deletions.
     doomed: BTreeMap<MessageRetractionHandle, ObjectInstanceHandle>,
@@ -34,7 +33,7 @@ pub struct Objects {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Acquaintance {
-    known: BTreeSet<ObjectInstanceHandle>,
+    known: ObjectSet,
     /// The highest serial among the objects that the federate has registered.
     registered: u32,
 }
@@ -245,19 +244,19 @@ impl Objects {
         let known = &self.by_federate[&federate].known;
         let bearer = ObjectInstanceHandle::from_generated_name(name).or(self.names.bearer(name));
         // A deleted object has vacated its name, but may still be known by it.
-        let mut candidates = bearer.into_iter().chain(known.iter().copied());
+        let mut candidates = bearer.into_iter().chain(known.iter());
         candidates
-            .find(|&handle| known.contains(&handle) && self[handle].name(handle) == name)
+            .find(|&handle| known.contains(handle) && self[handle].name(handle) == name)
             .ok_or_else(|| rules::name_not_known(name))
     }
 
     pub fn known_by(&self, federate: FederateHandle) -> Vec<ObjectInstanceHandle> {
-        self.by_federate[&federate].known.iter().copied().collect()
+        self.by_federate[&federate].known.iter().collect()
     }
 
     /// The objects that were registered as exactly `class`.
     pub fn of_class(&self, class: ObjectClassHandle) -> impl Iterator<Item = ObjectInstanceHandle> {
-        self.by_class.get(&class).into_iter().flatten().copied()
+        self.by_class.get(&class).into_iter().flat_map(ObjectSet::iter)
     }
 
     pub fn len(&self) -> usize {
@@ -285,7 +284,7 @@ impl Objects {
         if let Ok(index) = object.position(federate) {
             object.knowers.remove(index);
             object.uses.remove(index);
-            self.by_federate[&federate].known.remove(&handle);
+            self.by_federate[&federate].known.remove(handle);
         }
         object.knowers.is_empty() && object.deletion().is_none()
     }
@@ -324,7 +323,7 @@ impl Objects {
         object.fate = Fate::Deleted;
         object.owners.clear();
         if object.knowers.is_empty() {
-            self.by_class.entry(object.class).or_default().remove(&handle);
+            self.by_class.entry(object.class).or_default().remove(handle);
             self.all.swap_remove(&handle);
         }
     }

@@ -20,8 +20,10 @@ pub struct Timeline {
     open_from: Tick,
     /// Where it will stand once its request to regulate is answered.
     regulates_from: Tick,
-    /// Its messages that can still be retracted, with those who have got them early.
-    retractable: BTreeMap<MessageRetractionHandle, Vec<FederateHandle>>,
+    /// What has become of those of its messages that are still ahead, unless they are just held.
+    fates: BTreeMap<MessageRetractionHandle, Fate>,
+    /// Its messages up to this serial were sent before it last disabled regulation.
+    released: u64,
     /// The highest serial among its timestamp-order messages.
     sent: u64,
     /// Messages at this time have been delivered ahead of a save, so a request for the next message
@@ -37,6 +39,13 @@ pub struct Timeline {
     delayed: bool,
     #[serde(skip)]
     stranded: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+enum Fate {
+    /// To these, who must be told if it is retracted.
+    Delivered(Vec<FederateHandle>),
+    Retracted,
 }
 
 /// The answer to a request, once it is safe to give.
@@ -63,7 +72,8 @@ impl Timeline {
             lingering: Lingering::default(),
             open_from: Tick::ZERO,
             regulates_from: Tick::ZERO,
-            retractable: BTreeMap::new(),
+            fates: BTreeMap::new(),
+            released: 0,
             sent: 0,
             woken_at: None,
             frozen: false,
@@ -81,7 +91,8 @@ impl Timeline {
         self.clock.apply(call)?;
         if let TimeCall::DisableTimeRegulation {} = call {
             // Nothing it has sent holds anybody back any more, so all of it may be delivered.
-            self.retractable.clear();
+            self.fates.clear();
+            self.released = self.sent;
         }
         Ok(())
     }
@@ -264,9 +275,8 @@ impl Timeline {
         self.open_from = self.open_from.max(if strict { time.next() } else { time });
         (self.woken_at, self.delayed) = (None, false);
         self.clock.granted(time, optimistic);
-        while self.retractable.first_key_value().is_some_and(|(&first, _)| !self.may_retract(first))
-        {
-            self.retractable.pop_first();
+        while self.fates.first_key_value().is_some_and(|(&first, _)| !self.may_retract(first)) {
+            self.fates.pop_first();
         }
     }
 
@@ -289,19 +299,19 @@ impl Timeline {
             return Err(Error::RTIinternalError(format!("message number {serial} is not fresh")));
         }
         self.sent = serial;
-        let message = MessageRetractionHandle { time, sender, serial };
-        if self.may_retract(message) {
-            self.retractable.insert(message, Vec::new());
-        }
-        Ok(Some(message))
+        Ok(Some(MessageRetractionHandle { time, sender, serial }))
     }
 
     fn may_retract(&self, message: MessageRetractionHandle) -> bool {
-        self.clock.retraction_bound(self.clock.time()).is_ok_and(|bound| message.time > bound)
+        let bound = self.clock.retraction_bound(self.clock.time());
+        message.serial > self.released && bound.is_ok_and(|bound| message.time > bound)
     }
 
     pub(super) fn delivered(&mut self, message: MessageRetractionHandle, to: &[FederateHandle]) {
-        if let Some(receivers) = self.retractable.get_mut(&message) {
+        if self.may_retract(message)
+            && let Fate::Delivered(receivers) =
+                self.fates.entry(message).or_insert(Fate::Delivered(Vec::new()))
+        {
             receivers.extend_from_slice(to);
         }
     }
@@ -318,9 +328,14 @@ impl Timeline {
             return Err(Error::InvalidMessageRetractionHandle(cause.into()));
         }
         self.clock.apply(&TimeCall::Retract { message })?;
-        self.retractable.remove(&message).ok_or_else(|| {
-            let cause = "it has been retracted already, or was sent before regulation was disabled";
-            Error::MessageCanNoLongerBeRetracted(cause.into())
-        })
+        let too_late = |cause: &str| Err(Error::MessageCanNoLongerBeRetracted(cause.into()));
+        if message.serial <= self.released {
+            return too_late("it was sent before regulation was disabled");
+        }
+        match self.fates.insert(message, Fate::Retracted) {
+            None => Ok(Vec::new()),
+            Some(Fate::Delivered(receivers)) => Ok(receivers),
+            Some(Fate::Retracted) => too_late("it has been retracted already"),
+        }
     }
 }

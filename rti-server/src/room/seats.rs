@@ -112,7 +112,7 @@ impl Seats {
         let (mut input, mut cost) = (std::mem::take(lent), 0);
         self.call = Some(Handling { caller, mode: Mode::Tell });
         while let Some((send, size)) = wire::peek_plain_send(&input[cost..])
-            && federation.repeat(sender, &send, |to, delivery| self.pass_on(to, &send, delivery))
+            && federation.repeat(sender, &send, |to, part, how| self.pass_on(to, part, how))
         {
             cost += size;
         }

@@ -54,6 +54,23 @@ fn each_send_of_a_burst_goes_where_it_would_have_gone_alone(rti: &Rti) {
     burst(&mut a, &both, "Callsign", [(&mut b, 0), (&mut c, 0)])?;
 }
 
+#[apply(scenario)]
+fn each_receiver_of_a_burst_gets_the_attributes_that_it_wants(rti: &Rti) {
+    let [mut a, mut all, mut some] = rti.federation().join(["a", "all", "some"])?;
+    let vehicle = watched_vehicle(&mut a, &mut all)?;
+    some.subscribe(VEHICLE, ["Callsign"])?;
+    some.heard();
+    let texts = ["", "one", "the third"];
+    let whole = |text| [("Position", "p"), ("Callsign", text)];
+    for text in texts {
+        let values = a.values(vehicle, whole(text))?;
+        a.update_attribute_values(vehicle, values, text)?;
+    }
+    a.flush()?;
+    all.hears(texts.map(|text| reflection(vehicle, whole(text)).tagged(text)));
+    some.hears(texts.map(|text| reflection(vehicle, [("Callsign", text)]).tagged(text)));
+}
+
 #[test]
 fn a_run_reaches_receivers_on_every_link_in_order_between_other_messages() -> Outcome {
     let rti = Rti::start(Link::TCP, |_| {});

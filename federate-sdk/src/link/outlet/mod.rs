@@ -48,6 +48,8 @@ pub enum Urgency {
     Now,
     /// Somebody may be waiting for it.
     Soon,
+    /// The same, but a message usually follows at once, as an update does on a move.
+    WithSequel,
     /// It is in timestamp order, so constrained federates get it only after the sender's next
     /// request to advance. In a fast federation the two share a write.
     WithAdvance,
@@ -58,7 +60,7 @@ pub enum Urgency {
 impl Urgency {
     fn patience(self) -> Duration {
         match self {
-            Self::Now | Self::Soon => Duration::from_micros(200),
+            Self::Now | Self::Soon | Self::WithSequel => Duration::from_micros(200),
             Self::WithAdvance | Self::WithNext => Duration::from_millis(5),
         }
     }
@@ -179,7 +181,8 @@ impl Outlet {
         {
             let now = Instant::now();
             let responding = state.listened && urgency == Urgency::Soon;
-            if responding || now >= state.last_write + urgency.patience() {
+            let is_lone = now >= state.last_write + urgency.patience();
+            if responding || is_lone && urgency != Urgency::WithSequel {
                 self.write(state);
             } else {
                 self.defer(state, urgency, now);

@@ -74,7 +74,8 @@ impl Federation {
     pub(crate) fn count_route(&mut self, route: &Route) {
         let (Delivery { producer, transportation, .. }, taken) =
             (route.delivery.clone(), route.taken);
-        for &federate in [producer].iter().chain(&route.receivers).filter(|_| taken > 0) {
+        let receivers = route.cuts.iter().flat_map(|cut| &cut.receivers).chain(&route.receivers);
+        for &federate in [producer].iter().chain(receivers).filter(|_| taken > 0) {
             let traffic = &mut self.mom[federate].traffic;
             let (tally, class) = match (&route.kind, federate == producer) {
                 (Kind::Update(shape), true) => {
