@@ -9,6 +9,8 @@ use std::{collections::VecDeque, time::Duration};
 
 use bytes::{Buf, Bytes, BytesMut};
 
+use crate::wire::Spares;
+
 /// How long a session waits for a new connection, unless the operator chooses otherwise.
 pub const DEFAULT_GRACE: Duration = Duration::from_secs(10);
 
@@ -59,6 +61,7 @@ pub struct Output {
     in_chunks: usize,
     /// Where frames are appended.
     pub tail: BytesMut,
+    spares: Spares,
 }
 
 impl Output {
@@ -120,9 +123,8 @@ impl Output {
         let in_tail = count - in_chunks;
         if in_tail > 0 {
             self.history.push_back(self.tail.split_to(in_tail).freeze());
-            // The history has the old room, and the next turn is likely to need as much as this one.
-            if self.tail.is_empty() && self.tail.capacity() < in_tail {
-                self.tail = BytesMut::with_capacity((2 * in_tail).clamp(4 << 10, 512 << 10));
+            if self.tail.is_empty() {
+                self.spares.renew(&mut self.tail, in_tail);
             }
         }
     }

@@ -15,6 +15,7 @@ mod frame;
 mod intake;
 mod messages;
 mod resume;
+mod spares;
 
 use std::time::Duration;
 
@@ -26,6 +27,7 @@ pub use frame::{
 pub use intake::{Intake, release_if_large};
 pub use messages::{peek_plain_send, put_plain_callback, take_message};
 pub use resume::{ACKNOWLEDGE_EVERY, Resume, Resumed};
+pub use spares::Spares;
 use uuid::Uuid;
 
 use crate::{Call, Error, Reply, Result};

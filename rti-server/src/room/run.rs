@@ -15,6 +15,7 @@ pub struct Run {
     /// The others, whose frames are numbered one by one.
     pub others: Vec<FederateHandle>,
     frames: BytesMut,
+    spares: wire::Spares,
 }
 
 impl Run {
@@ -31,7 +32,7 @@ impl Run {
         let frames = Frames::of(&mut self.frames);
         self.native.drain(..).for_each(|seat| deliver(seat, frames.clone()));
         self.frames.clear();
-        self.frames.reserve(size.min(1 << 20));
+        self.spares.renew(&mut self.frames, size);
         self.receivers.clear();
         self.others.clear();
     }

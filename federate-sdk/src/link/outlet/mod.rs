@@ -101,7 +101,7 @@ struct State {
     listened: bool,
     /// When the flusher will next look.
     visit: Option<Instant>,
-    /// Set when something has been buffered since the flusher last looked. It then keeps coming by
+    /// Set when part of a burst has been buffered since the flusher last looked. It then keeps coming by
     /// itself, which spares a busy sender the cost of waking it.
     pace: Option<Duration>,
     /// The last write has left something that the socket would not take.
@@ -229,7 +229,8 @@ impl Outlet {
 
     fn defer(self: &Arc<Self>, state: &mut State, urgency: Urgency, now: Instant) {
         let due = now + urgency.patience();
-        (state.waiting, state.pace) = (Some((urgency, due)), Some(urgency.patience()));
+        state.waiting = Some((urgency, due));
+        state.pace = (now < state.last_write + urgency.patience()).then(|| urgency.patience());
         self.expect_visit(state, due);
     }
 
