@@ -178,3 +178,14 @@ fn a_federate_that_is_far_behind_does_not_hold_up_those_it_waits_for(rti: &Rti) 
     })?;
     b.hears([interaction("Ping"), interaction("Ping"), interaction("Ping")]);
 }
+
+#[apply(scenario)]
+fn a_zero_timeout_waits_for_no_timer(rti: &Rti) {
+    block_on(async {
+        let mut a = async_member(rti, "a").await?;
+        a.flush().await?;
+        let looked = tokio::task::unconstrained(a.next_callback_within(Duration::ZERO));
+        assert_eq!(looked.now_or_never(), Some(Ok(None)));
+        Outcome::Ok(())
+    })?;
+}
