@@ -26,10 +26,10 @@ impl Api {
 
 /// Calls a service on a [`Connection`], awaiting it if that is async.
 macro_rules! call {
-    ($connection:expr, $service:ident($($argument:expr),*)) => {
+    ($connection:expr, $service:ident$(::<$class:ty>)?($($argument:expr),*)) => {
         match &mut $connection {
-            $crate::api::Connection::Blocking(rti) => rti.$service($($argument),*),
-            $crate::api::Connection::Async(rti) => rti.$service($($argument),*).await,
+            $crate::api::Connection::Blocking(rti) => rti.$service$(::<$class>)?($($argument),*),
+            $crate::api::Connection::Async(rti) => rti.$service$(::<$class>)?($($argument),*).await,
         }
     };
 }

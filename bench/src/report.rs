@@ -80,9 +80,12 @@ impl Figures {
     fn new(workload: Workload, all: &[Measurement]) -> Self {
         // Whose clocks can start the run, whose can end it, and who is timed apart.
         let (starters, finishers, latecomer) = match workload {
-            Workload::Updates | Workload::Fanout | Workload::Pingpong | Workload::Regions => {
-                (&all[..1], all, None)
-            }
+            Workload::Updates
+            | Workload::Typed
+            | Workload::Untyped
+            | Workload::Fanout
+            | Workload::Pingpong
+            | Workload::Regions => (&all[..1], all, None),
             Workload::Lockstep
             | Workload::Events
             | Workload::Avatars

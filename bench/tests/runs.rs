@@ -106,6 +106,8 @@ fn every_workload_does_its_work_through_both_interfaces() {
         for (workload, work, extras) in [
             ("updates --count 50 --size 65536", 50, &[][..]),
             ("updates --count 1 --size 16", 1, &[]),
+            ("typed --count 50", 50, &[]),
+            ("untyped --count 50", 50, &[]),
             ("fanout --count 50", 400, &[]),
             ("pingpong --count 50", 50, &["p50_us", "p99_us"]),
             ("lockstep --count 50 --federates 4", 50, &[]),

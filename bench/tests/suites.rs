@@ -100,7 +100,7 @@ fn text(bytes: &[u8]) -> &str {
 
 fn compare_measures_both_sides_of_every_row() {
     let rows = Bench::new("compare --runs 1 --scale 0.002").rows();
-    assert_eq!(rows.len(), 19);
+    assert_eq!(rows.len(), 20);
     for row in rows {
         let name = row["row"].as_str().unwrap();
         let needs_linux = ["pinned", "memory", "shm"].iter().any(|word| name.contains(word));
@@ -108,7 +108,8 @@ fn compare_measures_both_sides_of_every_row() {
             continue;
         }
         assert!(row["ratio"].as_f64() > Some(0.0) && row["met"].is_boolean(), "{row}");
-        let has_relay = !["events", "latejoin", "regions"].iter().any(|it| name.starts_with(it));
+        let has_relay =
+            !["events", "latejoin", "regions", "typed"].iter().any(|it| name.starts_with(it));
         assert_eq!(row["share_of_relay"].as_f64() > Some(0.0), has_relay, "{row}");
     }
 }

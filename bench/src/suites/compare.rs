@@ -95,6 +95,8 @@ fn rows(plan: &Plan) -> Vec<Row> {
     let regions = Contest { ours: moves.clone(), baseline: small.ours.clone(), relay: None };
     let crowd = format!("regions --objects {}", plan.scaled(100_000));
     let crowded = Contest { ours: trial(TCP, &crowd, 1_000_000), baseline: moves, relay: None };
+    let [ours, baseline] = ["typed", "untyped"].map(|it| trial(TCP, it, 5_000_000));
+    let typed = Contest { ours, baseline, relay: None };
 
     let [reflections, steps, moves] = ["reflections/s", "steps/s", "moves/s"].map(Figure::rate);
     let [p50, p99] = ["p50_us", "p99_us"].map(|key| Figure::new(key, "µs"));
@@ -130,6 +132,10 @@ fn rows(plan: &Plan) -> Vec<Row> {
                  move grow 1.5 times for each factor of ten.",
             ),
             ..crowded.row("regions-100k", moves, Times(1.0 / (1.5 * 1.5)))
+        },
+        Row {
+            note: Some("generated types against Partita's own rate with the same bytes."),
+            ..typed.row("typed", reflections, Times(0.7))
         },
     ]
 }

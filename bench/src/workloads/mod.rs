@@ -16,6 +16,7 @@ mod queued;
 mod regions;
 mod saves;
 mod sequence;
+mod spatial;
 mod stall;
 mod updates;
 
@@ -69,6 +70,10 @@ pub enum Workload {
     Attributes,
     /// Interactions at 60 Hz, while other federates are as busy as they can be
     Paced,
+    /// Updates of a position and its rates, through generated types
+    Typed,
+    /// The same bytes, without the types
+    Untyped,
 }
 
 /// A workload's defaults and limits.
@@ -81,7 +86,7 @@ pub struct Scale {
 impl Workload {
     pub fn scale(self) -> Scale {
         let (federates, allowed_federates, count) = match self {
-            Self::Updates => (2, 2..=2, 500_000),
+            Self::Updates | Self::Typed | Self::Untyped => (2, 2..=2, 500_000),
             Self::Fanout => (9, 2..=64, 100_000),
             Self::Pingpong => (2, 2..=2, 20_000),
             Self::Lockstep => (2, 2..=256, 2_000),
@@ -123,6 +128,9 @@ impl Workload {
             Self::Save | Self::Restore => saves::run(federate).await,
             Self::Attributes => attributes::run(federate).await,
             Self::Paced => paced::run(federate).await,
+            Self::Typed | Self::Untyped => {
+                spatial::run(federate, matches!(self, Self::Typed)).await
+            }
         }
     }
 }
