@@ -159,3 +159,34 @@ pub fn decode<E: Encoding>(member: &mut Option<E::Value>, bytes: &[u8]) -> Decod
     *member = Some(E::from_bytes(bytes)?);
     Ok(())
 }
+
+/// Implements `Encoding` for an enum that has a `number` method and is `From` such a number.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! encode_enumeration {
+    ($name:ty as $carrier:ty) => {
+        const _: () = {
+            use $crate::encoding as hla;
+
+            impl hla::Encoding for $name {
+                type Value = Self;
+                const ALIGNMENT: usize = <$carrier as hla::Encoding>::ALIGNMENT;
+
+                #[inline]
+                fn encode(value: &Self, to: &mut hla::Writer<'_>) -> Result<(), hla::EncodeError> {
+                    let listed = Self::from(value.number());
+                    if listed != *value {
+                        let cause = format_args!("{value:?} would be read as {listed:?}");
+                        return Err(hla::EncodeError::new(cause));
+                    }
+                    <$carrier as hla::Encoding>::encode(&value.number(), to)
+                }
+
+                #[inline]
+                fn decode(from: &mut hla::Reader<'_>) -> Result<Self, hla::DecodeError> {
+                    <$carrier as hla::Encoding>::decode(from).map(Self::from)
+                }
+            }
+        };
+    };
+}

@@ -12,35 +12,45 @@ use crate::generate::names::Scope;
 use crate::omt::{About, DatatypeKind};
 
 impl Datatypes<'_> {
+    /// Two tables stand in for the derive, which takes three times as long to compile for RPR's
+    /// thousands of enumerators.
     pub(super) fn enumeration(&mut self, name: &str, docs: Docs, of: &Enumeration) -> RustType {
         let Enumerators { listed, unlisted } = Enumerators::of(of);
-        let carrier = RustType::number(of.representation);
-        let variants = listed.iter().map(|(&value, (enumerator, ident))| {
-            let docs = self.part_docs(name, enumerator).and(format!("{enumerator}, {value}."));
-            let value = Literal::i128_unsuffixed(value);
-            quote!(#docs #[hla(when = #value)] #ident,)
+        let values = Vec::from_iter(listed.keys().map(|&value| Literal::i128_unsuffixed(value)));
+        let variants = Vec::from_iter(listed.values().map(|(_, variant)| variant));
+        let variant_docs = listed.iter().map(|(value, (enumerator, _))| {
+            self.part_docs(name, enumerator).and(format!("{enumerator}, {value}."))
         });
-        let (ident, number, encoding) =
-            (self.names.datatype(name), &carrier.value, carrier.encoding());
+        let (ident, carrier) = (self.names.datatype(name), RustType::number(of.representation));
+        let (number, encoding) = (&carrier.value, carrier.encoding());
         let declaration = quote! {
-            #[hla(representation = #encoding)]
             pub enum #ident {
-                #(#variants)*
+                #(#variant_docs #variants,)*
                 /// A value that the FOM does not list.
-                #[hla(other)]
                 #unlisted(#number),
             }
+
+            impl #ident {
+                /// The number that stands for it.
+                #[inline]
+                pub fn number(self) -> #number {
+                    match self { #(Self::#variants => #values,)* Self::#unlisted(number) => number }
+                }
+            }
+
+            impl From<#number> for #ident {
+                #[inline]
+                #[allow(unreachable_patterns, clippy::match_single_binding)]
+                fn from(number: #number) -> Self {
+                    match number { #(#values => Self::#variants,)* _ => Self::#unlisted(number) }
+                }
+            }
+
+            ::federate_sdk::encode_enumeration!(#ident as #encoding);
         };
-        let first = listed.values().next();
-        let default = first.map_or(quote!(Self::#unlisted(0)), |(_, first)| quote!(Self::#first));
-        self.declare(
-            ident,
-            docs,
-            declaration,
-            Some(default),
-            &[carrier],
-            2 * of.representation.bytes,
-        )
+        let default = variants.first().map_or(quote!(Self::from(0)), |first| quote!(Self::#first));
+        let parts = [carrier.clone()];
+        self.declare(ident, docs, declaration, Some(default), &parts, 2 * carrier.bytes)
     }
 
     pub(super) fn record(&mut self, name: &str, docs: Docs, fields: &[Field]) -> Result<RustType> {
@@ -62,7 +72,7 @@ impl Datatypes<'_> {
             quote!(#docs #with #count pub #ident: #value,)
         });
         let ident = self.names.datatype(name);
-        let declaration = quote!(pub struct #ident { #(#declarations)* });
+        let declaration = quote!(#[derive(encoding::Encoding)] pub struct #ident { #(#declarations)* });
         let default = types.iter().any(|rust| rust.default.is_some()).then(|| {
             let (idents, values) = (idents.values(), types.iter().map(RustType::default_value));
             quote!(Self { #(#idents: #values),* })
@@ -125,6 +135,7 @@ impl Datatypes<'_> {
             VariantForm::RprExtended => quote!(, rpr_extended),
         };
         let declaration = quote! {
+            #[derive(encoding::Encoding)]
             #[hla(discriminant = #encoding #form)]
             pub enum #ident { #(#variants)* }
         };
@@ -149,7 +160,7 @@ impl Datatypes<'_> {
         let default = default.iter();
         self.items.extend(quote! {
             #docs
-            #[derive(Clone, #copy Debug, #derived_default PartialEq, #key encoding::Encoding)]
+            #[derive(Clone, #copy Debug, #derived_default PartialEq, #key)]
             #declaration
 
             #(#[automatically_derived] impl Default for #ident { fn default() -> Self { #default } })*

@@ -31,6 +31,8 @@ fn an_alias_has_its_wire_form_under_the_same_name() {
 fn values_that_the_fom_does_not_list_are_kept() {
     is_encoded_as::<CargoKind>(CargoKind::Mail, "04");
     is_encoded_as::<CargoKind>(CargoKind::Unlisted(9), "09");
+    assert_eq!((CargoKind::from(2), CargoKind::Grain.number()), (CargoKind::Coal, 3));
+    assert!(Cargo::to_bytes(&Cargo::Other(CargoKind::Unlisted(1))).is_err());
     is_encoded_as::<Cargo>(Cargo::Other(CargoKind::Empty), "00");
     is_encoded_as::<Load>(Load::Other(CargoKind::Unlisted(9), vec![7]), "09000000 00000001 07");
 }
