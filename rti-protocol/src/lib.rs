@@ -48,4 +48,4 @@ pub use region::*;
 pub use save::*;
 pub use switch::*;
 pub use time::{LogicalTime, LogicalTimeInterval, Tick, TimeType};
-pub use values::{AttributeValues, Key, ParameterValues, Tag, Values};
+pub use values::{AttributeValues, Key, ParameterValues, Tag, Values, ValuesWriter};

@@ -145,14 +145,48 @@ impl<H: Key> Values<H> {
         for (handle, value) in lasts() {
             let value = value.as_ref();
             let (entry, after) = rest.split_at_mut(ENTRY_HEADER + value.len());
-            // A length beyond 32 bits is far past the message limit, so it is never sent.
-            let header = [handle.number(), u32::try_from(value.len()).unwrap_or(u32::MAX)];
-            entry[..ENTRY_HEADER].copy_from_slice(header.map(u32::to_le_bytes).as_flattened());
+            entry[..ENTRY_HEADER].copy_from_slice(header(*handle, value.len()).as_flattened());
             entry[ENTRY_HEADER..].copy_from_slice(value);
             rest = after;
         }
         Self { entries: entries.shareable(), handle: PhantomData }
     }
+}
+
+/// Makes one map after another from values that are encoded in place.
+#[derive(Debug, Default)]
+pub struct ValuesWriter(Vec<u8>);
+
+impl ValuesWriter {
+    /// The map of `entries`. `write` appends an entry's value, or says that it has none.
+    #[inline]
+    pub fn write<H: Key, T, E>(
+        &mut self,
+        entries: impl IntoIterator<Item = (H, T)>,
+        mut write: impl FnMut(T, &mut Vec<u8>) -> Result<bool, E>,
+    ) -> Result<Values<H>, E> {
+        let (bytes, mut previous, mut is_sorted) = (&mut self.0, None, true);
+        bytes.clear();
+        for (handle, entry) in entries {
+            let start = bytes.len();
+            bytes.extend_from_slice(&[0; ENTRY_HEADER]);
+            if write(entry, bytes)? {
+                let header = header(handle, bytes.len() - start - ENTRY_HEADER);
+                bytes[start..][..ENTRY_HEADER].copy_from_slice(header.as_flattened());
+                is_sorted &= previous.replace(handle) < Some(handle);
+            } else {
+                bytes.truncate(start);
+            }
+        }
+        let values = Values::of(bytes);
+        Ok(if is_sorted { values } else { values.iter().collect() })
+    }
+}
+
+/// A length beyond 32 bits is far past the message limit, so it is never sent.
+#[inline]
+fn header(handle: impl Key, length: usize) -> [[u8; 4]; 2] {
+    [handle.number(), u32::try_from(length).unwrap_or(u32::MAX)].map(u32::to_le_bytes)
 }
 
 impl<H: Key, B: AsRef<[u8]>> FromIterator<(H, B)> for Values<H> {
@@ -275,5 +309,18 @@ mod tests {
         assert_eq!(values.iter().collect::<Vec<_>>(), [(a, &b""[..]), (b, b"new")]);
         assert_eq!(values.filter(|handle| handle == b), [(b, "new")].into());
         assert_eq!(values.get(AttributeHandle(3)), None);
+    }
+
+    #[test]
+    fn a_writer_sorts_its_entries_and_leaves_out_those_without_a_value() {
+        let [a, b, c] = [2, 7, 9].map(AttributeHandle);
+        let mut writer = ValuesWriter::default();
+        for entries in [[(b, "new"), (c, ""), (a, "x")], [(a, "x"), (b, "new"), (c, "")]] {
+            let written = writer.write(entries, |text, out| {
+                out.extend(text.bytes());
+                Ok::<_, ()>(!text.is_empty())
+            });
+            assert_eq!(written, Ok([(a, "x"), (b, "new")].into()));
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! `typed` and `untyped`: federate 0 streams an aircraft's `Spatial` to federate 1, through the
 //! generated types or as the same bytes made beforehand.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use federate_sdk::{Callback, encoding::Encoding};
 
 use self::fom::{Aircraft, Location, Motion, Spatial, Vector};
@@ -65,7 +65,9 @@ async fn subscribe(federate: &mut Federate<'_>, typed: bool) -> Result<Measureme
         for sequence in sequences.by_ref().take(count as usize) {
             let is_right = if typed {
                 let event = call!(federate.rti, next_event())?;
-                let reflection = event.reflection::<Aircraft>()?.context("expected an update")?;
+                let Some(reflection) = event.reflection::<Aircraft>()? else {
+                    bail!("expected an update")
+                };
                 reflection.values.spatial() == Some(spatial(sequence))
             } else {
                 let callback = call!(federate.rti, next_callback())?;

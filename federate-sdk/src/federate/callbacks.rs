@@ -103,7 +103,7 @@ impl Federate {
     }
 
     #[inline(always)]
-    fn queued_message(&mut self) -> Option<Callback> {
+    pub(crate) fn queued_message(&mut self) -> Option<Callback> {
         if self.is_handling() { None } else { self.client.next_message() }
     }
 

@@ -1,6 +1,6 @@
 //! A generated class's handles in one federation, and the way between its values and a message's.
 
-use std::{fmt::Display, ops::Range, sync::Arc};
+use std::{fmt::Display, sync::Arc};
 
 use rti_protocol::*;
 
@@ -21,13 +21,6 @@ pub(super) struct Binding {
     pub privilege: Option<AttributeHandle>,
 }
 
-/// Where values are encoded. It is kept from one message to the next.
-#[derive(Debug, Default)]
-pub(super) struct Scratch {
-    bytes: Vec<u8>,
-    entries: Vec<(u32, Range<usize>)>,
-}
-
 impl Binding {
     /// The number of the member with this handle. A module that the class was not generated from may
     /// have added others.
@@ -42,19 +35,13 @@ impl Binding {
         &self,
         values: &impl Class,
         members: impl IntoIterator<Item = usize>,
-        Scratch { bytes, entries }: &mut Scratch,
+        writer: &mut ValuesWriter,
     ) -> Result<Values<H>> {
-        bytes.clear();
-        entries.clear();
-        for member in members {
-            let start = bytes.len();
-            match values.encode_member(member, bytes) {
-                Ok(true) => entries.push((self.members[member], start..bytes.len())),
-                Ok(false) => {}
-                Err(fault) => return Err(Error::CouldNotEncode(self.blame(member, &fault))),
-            }
-        }
-        Ok(entries.drain(..).map(|(handle, at)| (H::from_number(handle), &bytes[at])).collect())
+        let entries = members.into_iter().map(|it| (H::from_number(self.members[it]), it));
+        writer.write(entries, |member, out| {
+            let encoded = values.encode_member(member, out);
+            encoded.map_err(|fault| Error::CouldNotEncode(self.blame(member, &fault)))
+        })
     }
 
     /// Takes in every value that decodes, and reports the first that does not.
@@ -78,6 +65,19 @@ impl Binding {
         format!("{noun} {:?} of {path:?}: {fault}", self.description.members()[member])
     }
 }
+
+/// A class's binding and the federate's writer. As an `async fn`, it would slow every send.
+macro_rules! encoder {
+    ($federate:ident, $class:ty) => {
+        loop {
+            match $federate.client.typed.encoder(<$class>::DESCRIPTION) {
+                Some(encoder) => break encoder,
+                None => drop($federate.bind(<$class>::DESCRIPTION).await?),
+            }
+        }
+    };
+}
+pub(super) use encoder;
 
 impl Federate {
     /// Looks up a class's handles, unless that has been done since joining or the last restore.
@@ -112,21 +112,5 @@ impl Federate {
             }
         };
         Ok(Binding { description, class, members, privilege })
-    }
-
-    /// Encodes those of `members` that have a value, and gives the number of the class's handle too.
-    #[inline]
-    pub(super) async fn encode_members<C: Class, H: Key>(
-        &mut self,
-        values: &C,
-        members: impl IntoIterator<Item = usize>,
-    ) -> Result<(u32, Values<H>)> {
-        // Sharing the binding would cost every send two atomic operations.
-        loop {
-            if let Some((binding, scratch)) = self.client.typed.encoder(C::DESCRIPTION) {
-                return Ok((binding.class, binding.encode(values, members, scratch)?));
-            }
-            self.bind(C::DESCRIPTION).await?;
-        }
     }
 }

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use rti_protocol::*;
 
 use super::{
-    Class, InteractionClass, ObjectClass, binding::Binding, catalogue::KnownClass,
-    support::Description,
+    InteractionClass, ObjectClass, binding::Binding, catalogue::KnownClass, support::Description,
 };
 
 /// A callback, with the class that it is about.
@@ -81,14 +80,20 @@ impl Event {
     }
 
     /// This event, if it is an update of a `C`.
-    #[inline]
+    #[inline(always)]
     pub fn reflection<C: ObjectClass>(&self) -> Result<Option<Reflection<'_, C>>> {
         let Callback::ReflectAttributeValues { object, ref values, ref tag, ref delivery } =
             self.callback
         else {
             return Ok(None);
         };
-        Ok(self.decode(values)?.map(|values| Reflection { object, values, tag, delivery }))
+        let Some(binding) = self.reading(C::DESCRIPTION)? else { return Ok(None) };
+        // Decoded where it stays, since a class can be a kilobyte to move.
+        let mut found = Ok(Some(Reflection { object, values: C::default(), tag, delivery }));
+        if let Ok(Some(reflection)) = &mut found {
+            binding.decode(values, &mut reflection.values)?;
+        }
+        found
     }
 
     /// This event, if it is the removal of a `C`.
@@ -107,20 +112,15 @@ impl Event {
         else {
             return Ok(None);
         };
+        let Some(binding) = self.reading(C::DESCRIPTION)? else { return Ok(None) };
         let target = self.callback.object();
-        Ok(self.decode(values)?.map(|values| Interaction { values, target, tag, delivery }))
+        let mut interaction = Interaction { values: C::default(), target, tag, delivery };
+        binding.decode(values, &mut interaction.values).map(|()| Some(interaction))
     }
 
     #[inline]
     pub(super) fn is_about(&self, class: &Description) -> bool {
         self.class.as_ref().is_some_and(|known| class.includes(&known.path))
-    }
-
-    #[inline]
-    fn decode<C: Class>(&self, message: &Values<impl Key>) -> Result<Option<C>> {
-        let Some(binding) = self.reading(C::DESCRIPTION)? else { return Ok(None) };
-        let mut values = C::default();
-        binding.decode(message, &mut values).map(|()| Some(values))
     }
 
     /// The handles by which to read this event as `class`, if it is about that or a subclass.

@@ -4,11 +4,7 @@ use std::{fmt, marker::PhantomData, sync::Arc};
 
 use rti_protocol::*;
 
-use super::{
-    Attribute, Class, ObjectClass,
-    binding::{Binding, Scratch},
-    support::ClassHandle,
-};
+use super::{Attribute, Class, ObjectClass, binding::Binding, support::ClassHandle};
 use crate::federate::both;
 
 /// The handles of class `C` in one federation, for services that have no typed form.
@@ -38,7 +34,7 @@ impl<C: Class> Handles<C> {
 
     /// Encodes all the members that have a value.
     pub fn encode(&self, values: &C) -> Result<ValuesOf<C>> {
-        self.binding.encode(values, 0..self.binding.members.len(), &mut Scratch::default())
+        self.binding.encode(values, 0..self.binding.members.len(), &mut ValuesWriter::default())
     }
 
     /// Decodes the values of a callback about this class or a subclass.

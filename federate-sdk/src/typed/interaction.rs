@@ -2,7 +2,7 @@
 
 use rti_protocol::*;
 
-use super::InteractionClass;
+use super::{InteractionClass, binding::encoder};
 use crate::federate::both;
 
 both!(
@@ -28,9 +28,9 @@ both!(
             tag: impl Into<Tag>,
             time: Option<LogicalTime>,
         ) -> Result<Option<MessageRetractionHandle>> {
-            let all = 0..C::DESCRIPTION.member_count();
-            let (class, values) = self.encode_members(interaction, all).await?;
-            let class = InteractionClassHandle(class);
+            let (binding, writer) = encoder!(self, C);
+            let class = InteractionClassHandle(binding.class);
+            let values = binding.encode(interaction, 0..binding.members.len(), writer)?;
             match time {
                 None => self.send_interaction(class, values, tag).await.map(|()| None),
                 Some(time) => self.send_interaction_with_time(class, values, tag, time).await,

@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use rti_protocol::*;
 
-use super::{ObjectClass, catalogue::AnyClass};
+use super::{ObjectClass, binding::encoder, catalogue::AnyClass};
 use crate::{Federate, federate::both};
 
 /// An object instance with the latest values of its attributes. It dereferences to its class, which
@@ -108,8 +108,15 @@ both!(
             time: Option<LogicalTime>,
         ) -> Result<Option<MessageRetractionHandle>> {
             let Object { handle, values, .. } = object;
-            let unsent = &C::root(values).unsent;
-            let sent = self.send_members(*handle, values, unsent, tag, time).await;
+            let ((binding, writer), unsent) = (encoder!(self, C), &C::root(values).unsent);
+            let changes: AttributeValues = binding.encode(values, unsent.iter().copied(), writer)?;
+            let sent = match time {
+                _ if changes.is_empty() => return Ok(None),
+                None => self.update_attribute_values(*handle, changes, tag).await.map(|()| None),
+                Some(time) => {
+                    self.update_attribute_values_with_time(*handle, changes, tag, time).await
+                }
+            };
             match sent {
                 Ok(_) => C::root_mut(values).unsent.clear(),
                 Err(Error::AttributeNotOwned(_)) => {
@@ -123,25 +130,6 @@ both!(
 );
 
 impl Federate {
-    /// Updates those of `members` that have a value, if any has.
-    #[inline]
-    pub(super) async fn send_members(
-        &mut self,
-        object: ObjectInstanceHandle,
-        values: &impl ObjectClass,
-        members: &[usize],
-        tag: impl Into<Tag>,
-        time: Option<LogicalTime>,
-    ) -> Result<Option<MessageRetractionHandle>> {
-        let (_, values): (_, AttributeValues) =
-            self.encode_members(values, members.iter().copied()).await?;
-        match time {
-            _ if values.is_empty() => Ok(None),
-            None => self.update_attribute_values(object, values, tag).await.map(|()| None),
-            Some(time) => self.update_attribute_values_with_time(object, values, tag, time).await,
-        }
-    }
-
     /// Those of `members` that this federate owns.
     pub(super) async fn owned<C: ObjectClass>(
         &mut self,

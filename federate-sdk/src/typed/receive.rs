@@ -16,9 +16,13 @@ both!(
         #[inline]
         pub async fn next_event(&mut self) -> Result<Event> {
             if self.client.typed.held.is_empty() {
-                let callback = self.next_callback().await?;
-                if let Some(event) = self.classify(callback) {
-                    return Ok(event);
+                let callback = match self.queued_message() {
+                    Some(message) => message,
+                    None => self.next_callback().await?,
+                };
+                match self.recall_class(&callback) {
+                    class @ Some(_) => return Ok(Event { callback, class }),
+                    None => self.hold(callback),
                 }
             }
             Ok(self.release().await)
@@ -30,9 +34,7 @@ both!(
                 let Some(callback) = self.next_callback_within(timeout).await? else {
                     return Ok(None);
                 };
-                if let event @ Some(_) = self.classify(callback) {
-                    return Ok(event);
-                }
+                self.hold(callback);
             }
             Ok(Some(self.release().await))
         }
@@ -44,10 +46,8 @@ both!(
             let mut first = if none_held { self.queued_callback()? } else { None };
             let mut reads = 0;
             while let Some(callback) = first.take().or_else(|| self.next_pending(&mut reads)) {
-                match self.classify(callback) {
-                    Some(event) => self.client.typed.held.push_back(event),
-                    None => self.classify_held().await,
-                }
+                self.hold(callback);
+                self.classify_held().await;
             }
             Ok(std::mem::take(&mut self.client.typed.held).into())
         }
@@ -79,22 +79,19 @@ impl Subject {
 }
 
 impl Federate {
-    /// Makes an event of the callback just taken. If its class must be looked up, it is held instead.
-    #[inline]
-    fn classify(&mut self, callback: Callback) -> Option<Event> {
-        let handle = match Subject::of(&callback) {
-            None => return Some(Event { callback, class: None }),
-            Some(Subject::Class(class)) => Some(class),
-            Some(Subject::Object(object)) => self.client.class_of(object).map(AnyClass::Object),
+    /// The class of the callback just taken, if it has one and that needs no look-up.
+    #[inline(always)]
+    fn recall_class(&mut self, callback: &Callback) -> Option<Arc<KnownClass>> {
+        let class = match Subject::of(callback)? {
+            Subject::Class(class) => class,
+            Subject::Object(object) => AnyClass::Object(self.client.class_of(object)?),
         };
-        let catalogue = &mut self.client.typed;
-        let class = handle.and_then(|handle| catalogue.known_classes.get(&handle)).cloned();
-        let event = Event { callback, class };
-        if event.class.is_some() {
-            return Some(event);
-        }
-        catalogue.held.push_back(event);
-        None
+        self.client.typed.known_classes.get(class).cloned()
+    }
+
+    fn hold(&mut self, callback: Callback) {
+        let class = self.recall_class(&callback);
+        self.client.typed.held.push_back(Event { callback, class });
     }
 
     /// The first of the held events, of which there must be one.
@@ -127,7 +124,7 @@ impl Federate {
 
     /// Goes by names, so a class from a module that was added later is promoted like any other.
     pub(super) async fn known_class(&mut self, class: AnyClass) -> Result<Arc<KnownClass>> {
-        if let Some(known) = self.client.typed.known_classes.get(&class) {
+        if let Some(known) = self.client.typed.known_classes.get(class) {
             return Ok(known.clone());
         }
         let path = match class {
@@ -143,7 +140,7 @@ impl Federate {
             }
         }
         let known = Arc::new(KnownClass { path, readings });
-        self.client.typed.known_classes.insert(class, known.clone());
+        self.client.typed.known_classes.table.insert(class, known.clone());
         Ok(known)
     }
 }

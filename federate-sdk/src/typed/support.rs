@@ -39,11 +39,6 @@ impl Description {
         members
     }
 
-    #[inline]
-    pub(super) fn member_count(&'static self) -> usize {
-        self.lineage().map(|class| class.declared.len()).sum()
-    }
-
     /// Whether `path` is that of this class or of a subclass.
     #[inline]
     pub(super) fn includes(&self, path: &str) -> bool {
@@ -185,6 +180,36 @@ macro_rules! encode_enumeration {
                 #[inline]
                 fn decode(from: &mut hla::Reader<'_>) -> Result<Self, hla::DecodeError> {
                     <$carrier as hla::Encoding>::decode(from).map(Self::from)
+                }
+            }
+        };
+    };
+}
+
+/// Implements `Encoding` for a record of a few numbers, as the derive does but always inlined.
+/// Returning one through memory costs several times as much as decoding it.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! encode_numbers {
+    ($name:ty { $($field:ident: $number:ty),* }) => {
+        const _: () = {
+            use $crate::encoding as hla;
+
+            impl hla::Encoding for $name {
+                type Value = Self;
+                const ALIGNMENT: usize = hla::largest(&[$(<$number as hla::Encoding>::ALIGNMENT),*]);
+
+                #[inline(always)]
+                fn encode(value: &Self, to: &mut hla::Writer<'_>) -> Result<(), hla::EncodeError> {
+                    $(to.component::<$number>(&value.$field)?;)*
+                    Ok(())
+                }
+
+                #[inline(always)]
+                fn decode(from: &mut hla::Reader<'_>) -> Result<Self, hla::DecodeError> {
+                    Ok(Self {$(
+                        $field: from.component::<$number>().map_err(|it| it.in_field(stringify!($field)))?
+                    ),*})
                 }
             }
         };

@@ -7,7 +7,7 @@ use std::{
 
 use rti_protocol::{rules::Table, *};
 
-use super::{Event, Object, ObjectClass};
+use super::{Event, Object, ObjectClass, binding::encoder};
 use crate::{Federate, federate::both};
 
 /// The objects that a federate knows as `C` or a subclass, with their latest values. It changes
@@ -189,11 +189,26 @@ impl Federate {
     ) -> Result<()> {
         let (handle, binding) = (object.handle(), self.bind(C::DESCRIPTION).await?);
         let wanted = Vec::from_iter(attributes.iter().filter_map(|it| binding.member(it)));
-        let mut sent = self.send_members(handle, &**object, &wanted, "", None).await;
-        if let Err(Error::AttributeNotOwned(_)) = sent {
-            let owned = self.owned::<C>(handle, &wanted).await?;
-            sent = self.send_members(handle, &**object, &owned, "", None).await;
+        match self.send_values(object, wanted.clone()).await {
+            Err(Error::AttributeNotOwned(_)) => {
+                let owned = self.owned::<C>(handle, &wanted).await?;
+                self.send_values(object, owned).await
+            }
+            sent => sent,
         }
-        sent.map(drop)
+    }
+
+    /// Sends those of `members` that have a value, if any has.
+    async fn send_values<C: ObjectClass>(
+        &mut self,
+        object: &Object<C>,
+        members: Vec<usize>,
+    ) -> Result<()> {
+        let (binding, writer) = encoder!(self, C);
+        let values: AttributeValues = binding.encode(&**object, members, writer)?;
+        if values.is_empty() {
+            return Ok(());
+        }
+        self.update_attribute_values(object.handle(), values, "").await
     }
 }

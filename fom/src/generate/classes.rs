@@ -246,11 +246,13 @@ impl Member<'_> {
             #constant
 
             #docs
+            #[inline]
             pub fn #getter(&self) -> Option<#given> {
                 self.#getter #get
             }
 
             #sets
+            #[inline]
             pub fn #setter(&mut self, value: #taken) {
                 self.#getter = Some(value #set);
                 support::mark(self, #number);
