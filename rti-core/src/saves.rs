@@ -11,6 +11,8 @@ pub struct Saves {
     /// It outlives a restore that fails.
     pub save: Option<Save>,
     pub restore: Option<Restore>,
+    /// How the latest of either ended, for an operator who waits for that.
+    pub ended: Option<admin::Ended>,
 }
 
 #[derive(Debug)]
@@ -38,6 +40,10 @@ pub struct Successor {
 }
 
 impl Saves {
+    pub fn end(&mut self, label: &str, failure: Option<String>) {
+        self.ended = Some(admin::Ended { label: label.into(), failure });
+    }
+
     /// The save, once somebody has been told of it.
     pub fn initiated(&mut self) -> Option<&mut Save> {
         self.save.as_mut().filter(|save| !save.told.is_empty())

@@ -42,6 +42,11 @@ pub struct Snapshot<'a> {
 pub struct Saved(pub(crate) Box<Snapshot<'static>>);
 
 impl Snapshot<'_> {
+    /// The label that it was saved under.
+    pub fn label(&self) -> Option<&str> {
+        self.mom.last_save.as_ref().map(|save| save.0.as_str())
+    }
+
     pub fn encode(&self) -> Result<Vec<u8>, String> {
         let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes(), &[0; 4]].concat();
         rmp_serde::encode::write_named(&mut bytes, self).map_err(|error| error.to_string())?;

@@ -5,19 +5,25 @@ use serde::{Deserialize, Serialize};
 use crate::FederateHandle;
 
 /// Why a save failed.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub enum SaveFailureReason {
     /// The RTI could not store its own state, for the cause given.
+    #[error("the RTI could not save: {0}")]
     RtiUnableToSave(String),
     /// A federate called `federate_save_not_complete`.
+    #[error("a federate reported a failure")]
     FederateReportedFailure,
     /// A federate left.
+    #[error("a federate left")]
     FederateResigned,
     /// A federate called `abort_federation_save`.
+    #[error("a federate aborted it")]
     Aborted,
     /// The RTI noticed a failure. Only other RTIs give this reason.
+    #[error("the RTI noticed a failure")]
     RtiDetectedFailure,
     /// The time of the save cannot be kept. Only other RTIs give this reason.
+    #[error("its time cannot be kept")]
     SaveTimeCannotBeHonored,
 }
 
@@ -35,17 +41,22 @@ pub enum SaveStatus {
 }
 
 /// Why a restore failed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub enum RestoreFailureReason {
     /// A federate called `federate_restore_not_complete`.
+    #[error("a federate reported a failure")]
     FederateReportedFailure,
     /// A federate left.
+    #[error("a federate left")]
     FederateResigned,
     /// A federate called `abort_federation_restore`.
+    #[error("a federate aborted it")]
     Aborted,
     /// The RTI could not restore its own state. Only other RTIs give this reason.
+    #[error("the RTI could not restore its state")]
     RtiUnableToRestore,
     /// The RTI noticed a failure. Only other RTIs give this reason.
+    #[error("the RTI noticed a failure")]
     RtiDetectedFailure,
 }
 

@@ -204,7 +204,7 @@ impl Directory {
         }
     }
 
-    fn find(&self, name: &str) -> Result<Door> {
+    pub(crate) fn find(&self, name: &str) -> Result<Door> {
         self.0.rooms.lock().get(name).cloned().ok_or_else(|| not_running(name))
     }
 }

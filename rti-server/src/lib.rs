@@ -25,12 +25,13 @@ mod lobby;
 mod modules;
 mod room;
 mod rti;
+mod steering;
 mod store;
 mod stream;
 mod threads;
 
 #[cfg(feature = "admin")]
-pub use admin::AdminApi;
+pub use admin::{Access, AdminApi};
 pub use directory::Directory;
 pub use rti::{Config, Rti};
 pub use rti_core::Settings;

@@ -163,6 +163,9 @@ fn the_admin_api_answers_local_tools_and_no_foreign_page() {
         ("Host: 127.0.0.1:80\r\nOrigin: http://127.0.0.1:81", 403),
         ("Host: localhost\r\nOrigin: http://page.example", 403),
         ("Host: localhost\r\nOrigin: null", 403),
+        ("Host: localhost\r\nSec-Fetch-Site: cross-site", 403),
+        ("Host: localhost\r\nSec-Fetch-Site: same-origin", 200),
+        ("Host: 192.0.2.1", 403),
         ("Host: page.example", 403),
         ("Host: localhost.page.example", 403),
         ("Accept: */*", 403),
@@ -178,4 +181,29 @@ fn the_admin_api_answers_local_tools_and_no_foreign_page() {
         let answer = get(admin, target, "Host: localhost");
         assert!(answer.0 == status && answer.1.contains(body), "{target}: {answer:?}");
     }
+}
+
+#[test]
+fn with_a_token_the_admin_api_answers_only_those_who_bear_it() {
+    let site = Site::new("admin-token-file = 'token'\nadmin-host = ['rti.example']");
+    let arguments = format!("{FREE_PORTS} --config etc/rti.toml");
+    let write_token = |text| fs::write(site.0.path().join("etc/token"), text).unwrap();
+    write_token("short");
+    assert!(site.refusal(&arguments).1.contains("at least 16"));
+
+    write_token("\u{feff}0123456789abcdef\r\n");
+    let mut daemon = Process::spawn(&mut site.command(&arguments));
+    let [_, admin] = daemon.addresses();
+    for (host, token, status) in [
+        ("localhost", "0123456789abcdef", 200),
+        ("192.0.2.1:80", "0123456789abcdef", 200),
+        ("RTI.example", "0123456789abcdef", 200),
+        ("page.example", "0123456789abcdef", 403),
+        ("localhost", "0123456789abcde", 401),
+        ("localhost", "", 401),
+    ] {
+        let headers = format!("Host: {host}\r\nAuthorization: Bearer {token}");
+        assert_eq!(get(admin, "/api/federations", &headers).0, status, "{headers}");
+    }
+    assert_eq!(get(admin, "/metrics", "Host: localhost").0, 401);
 }

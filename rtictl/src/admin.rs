@@ -1,10 +1,13 @@
 //! Asks a daemon's admin API.
 
-use std::{io::ErrorKind, time::Duration};
+use std::{fs, io::ErrorKind, path::PathBuf, time::Duration};
 
 use anyhow::{Context, anyhow, bail, ensure};
-use serde::{Deserialize, de::DeserializeOwned};
-use ureq::http::uri::Authority;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use ureq::{
+    Body, RequestBuilder,
+    http::{Response, uri::Authority},
+};
 
 use crate::text::Printable;
 
@@ -26,7 +29,13 @@ pub struct Admin {
     #[arg(long, global = true, value_name = "SECONDS", default_value_t = 10)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     timeout: u32,
+    /// A file with the daemon's admin token, if it has one
+    #[arg(help_heading = HEADING)]
+    #[arg(long, global = true, env = "PARTITA_ADMIN_TOKEN_FILE", value_name = "FILE")]
+    token_file: Option<PathBuf>,
 }
+
+type Query<'a> = &'a [(&'a str, &'a str)];
 
 #[derive(Deserialize)]
 struct Refusal {
@@ -34,13 +43,55 @@ struct Refusal {
 }
 
 impl Admin {
+    /// How long the user will wait.
+    pub fn timeout(&self) -> Duration {
+        Duration::from_secs(self.timeout.into())
+    }
+
     /// The answer to `GET /api/{path}?{query}`.
-    pub fn get<T: DeserializeOwned>(
+    pub fn get<T: DeserializeOwned>(&self, path: &str, query: Query) -> anyhow::Result<T> {
+        let request = self.prepare(ureq::get(self.url(path)), query)?;
+        self.read(request.config().timeout_global(Some(self.timeout())).build().call())
+    }
+
+    /// The answer to a `POST` of `body`.
+    pub fn post<T: DeserializeOwned>(
         &self,
         path: &str,
-        query: &[(&str, &str)],
+        query: Query,
+        body: &impl Serialize,
     ) -> anyhow::Result<T> {
-        let (status, body) = self.fetch(path, query).map_err(|error| self.explain(error))?;
+        let request = self.prepare(ureq::post(self.url(path)), query)?;
+        let request = request.config().timeout_global(Some(self.timeout())).build();
+        self.read(request.content_type("application/json").send(serde_json::to_vec(body)?))
+    }
+
+    fn url(&self, path: &str) -> String {
+        format!("http://{}/api/{path}", self.address)
+    }
+
+    fn prepare<B>(
+        &self,
+        mut request: RequestBuilder<B>,
+        query: Query,
+    ) -> anyhow::Result<RequestBuilder<B>> {
+        if let Some(path) = &self.token_file {
+            let token = fs::read_to_string(path)
+                .with_context(|| format!("cannot read the token {path:?} as UTF-8 text"))?;
+            let token = token.trim_start_matches('\u{feff}').trim();
+            request = request.header("Authorization", format!("Bearer {token}"));
+        }
+        let config = request.query_pairs(query.iter().copied()).config();
+        Ok(config.proxy(None).max_redirects(0).http_status_as_error(false).build())
+    }
+
+    fn read<T: DeserializeOwned>(
+        &self,
+        answer: Result<Response<Body>, ureq::Error>,
+    ) -> anyhow::Result<T> {
+        let mut answer = answer.map_err(|error| self.explain(error))?;
+        let body = answer.body_mut().with_config().limit(MAX_ANSWER).read_to_vec();
+        let (status, body) = (answer.status(), body.map_err(|error| self.explain(error))?);
         if let Ok(Refusal { error }) = serde_json::from_slice(&body) {
             bail!("{}", Printable(&error));
         }
@@ -49,25 +100,8 @@ impl Admin {
         })
     }
 
-    fn fetch(
-        &self,
-        path: &str,
-        query: &[(&str, &str)],
-    ) -> Result<(ureq::http::StatusCode, Vec<u8>), ureq::Error> {
-        let mut answer = ureq::get(format!("http://{}/api/{path}", self.address))
-            .query_pairs(query.iter().copied())
-            .config()
-            .proxy(None)
-            .max_redirects(0)
-            .http_status_as_error(false)
-            .timeout_global(Some(Duration::from_secs(self.timeout.into())))
-            .build()
-            .call()?;
-        Ok((answer.status(), answer.body_mut().with_config().limit(MAX_ANSWER).read_to_vec()?))
-    }
-
     fn explain(&self, error: ureq::Error) -> anyhow::Error {
-        let Self { address, timeout } = self;
+        let Self { address, timeout, .. } = self;
         let kind = if let ureq::Error::Io(error) = &error { Some(error.kind()) } else { None };
         match (error, kind) {
             (_, Some(ErrorKind::ConnectionRefused)) => anyhow!(

@@ -127,11 +127,8 @@ fn rows(plan: &Plan) -> Vec<Row> {
             ..regions.row("regions", moves, Times(0.1))
         },
         Row {
-            note: Some(
-                "100,000 objects against Partita's own rate with 1,000. The goal lets the cost of a \
-                 move grow 1.5 times for each factor of ten.",
-            ),
-            ..crowded.row("regions-100k", moves, Times(1.0 / (1.5 * 1.5)))
+            note: Some("100,000 objects against Partita's own rate with 1,000."),
+            ..crowded.row("regions-100k", moves, Times(0.5))
         },
         Row {
             note: Some("generated types against Partita's own rate with the same bytes."),

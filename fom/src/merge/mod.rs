@@ -85,6 +85,14 @@ impl Fom {
         &self.0.draft.model
     }
 
+    /// The name of a parameter's datatype, if the model gives one.
+    pub fn parameter_datatype(&self, parameter: crate::ParameterHandle) -> Option<&str> {
+        let parameter = self.fdd().parameter(parameter)?;
+        let class = &self.fdd().interaction_class(parameter.class)?.name;
+        let class = self.model().interaction_classes.get(class)?;
+        class.parameters.get(&parameter.name)?.datatype.as_deref()
+    }
+
     /// The modules that added something. Those of a later merge come after those of an earlier.
     pub fn modules(&self) -> &[Module] {
         &self.0.draft.contributors

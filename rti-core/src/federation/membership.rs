@@ -107,6 +107,11 @@ impl Federation {
         &self.fdd
     }
 
+    /// The same with every table.
+    pub fn model(&self) -> &fom::Fom {
+        &self.model
+    }
+
     /// The modules that have added to it.
     pub fn modules(&self) -> &[Module] {
         self.model.modules()

@@ -16,6 +16,7 @@ mod routing;
 mod save;
 mod send;
 mod status;
+mod steering;
 mod switches;
 mod time;
 mod transportation;
@@ -40,7 +41,7 @@ use crate::{
     routes::Routes,
     saves::Saves,
     synchronization::Synchronization,
-    time::Timelines,
+    time::{Hold, Timelines},
 };
 
 /// Choices that are the operator's and not the FOM's.
@@ -86,6 +87,8 @@ pub struct Federation {
     /// It changes with everything that could change who wants a held message.
     era: u64,
     time: Timelines,
+    /// The operator's, so a restore does not change it.
+    hold: Hold,
     mom: Mom,
     /// Follows `fdd`.
     catalog: Catalog,
@@ -116,6 +119,7 @@ impl Federation {
             routes: Routes::default(),
             era: 0,
             time: Timelines::new(time_type),
+            hold: Hold::default(),
             deferred: Deferred::new(),
         };
         federation.register_federation_object();

@@ -26,21 +26,24 @@ impl Federation {
         self.input(outbox, |this, out| {
             // A save may have been waiting for this.
             this.time.unsettle();
-            if !this.members.contains(requester) {
+            // An operator is no member, and learns the outcome by looking.
+            let told = Vec::from_iter(this.members.contains(requester).then_some(requester));
+            if told.is_empty() && requester != FederateHandle::RTI {
                 return;
             }
             match outcome.and_then(|Saved(snapshot)| Ok((this.successors(&snapshot)?, snapshot))) {
                 Ok((members, snapshot)) => {
-                    out.send(
-                        requester,
-                        Callback::RequestFederationRestoreSucceeded { label: label.clone() },
+                    out.broadcast(
+                        &told,
+                        &Callback::RequestFederationRestoreSucceeded { label: label.clone() },
                     );
                     this.begin_restore(&label, snapshot, members, out);
                 }
                 Err(cause) => {
                     // The Federate Protocol does not convey the cause.
                     tracing::warn!(label, cause, "cannot restore");
-                    out.send(requester, Callback::RequestFederationRestoreFailed { label, cause })
+                    this.saves.end(&label, Some(cause.clone()));
+                    out.broadcast(&told, &Callback::RequestFederationRestoreFailed { label, cause })
                 }
             }
         });
@@ -162,15 +165,13 @@ impl Federation {
         reason: RestoreFailureReason,
         out: &mut Post<'_>,
     ) -> bool {
-        let begun = self
-            .saves
-            .restore
-            .take_if(|restore| matches!(restore, Restore::Begun { .. }))
-            .is_some();
-        for federate in self.members.handles().into_iter().filter(|_| begun) {
+        let begun = self.saves.restore.take_if(|restore| matches!(restore, Restore::Begun { .. }));
+        let Some(Restore::Begun { snapshot, .. }) = begun else { return false };
+        self.saves.end(snapshot.label().unwrap_or_default(), Some(reason.to_string()));
+        for federate in self.members.handles() {
             self.thaw(federate, Callback::FederationNotRestored { reason }, out);
         }
-        begun
+        true
     }
 
     fn adopt(
@@ -179,6 +180,8 @@ impl Federation {
         handles: &[(FederateHandle, FederateHandle)],
         out: &mut Post<'_>,
     ) {
+        self.saves.end(saved.label().unwrap_or_default(), None);
+        self.hold.restored();
         let old_members = std::mem::replace(&mut self.members, saved.members.into_owned());
         let old_time = std::mem::replace(&mut self.time, saved.time.into_owned());
         for &(old, new) in handles {

@@ -106,7 +106,7 @@ impl Federation {
         Ok(())
     }
 
-    fn request_save(
+    pub(super) fn request_save(
         &mut self,
         federate: FederateHandle,
         label: String,
@@ -123,17 +123,20 @@ impl Federation {
 
     /// No constrained federate may be past a save's time, so it must be one that messages could have.
     fn check_save_time(&self, federate: FederateHandle, time: LogicalTime) -> Result<Tick> {
-        let (clock, time_type) = (self.time[federate].clock(), self.time.time_type());
+        let time_type = self.time.time_type();
         let tick = time_type.tick(time)?;
-        let earliest = match (clock.is_regulating(), self.time.bounds().galt(federate)) {
-            (true, _) => clock.lowest_timestamp(),
-            (false, Some(galt)) => galt.next(),
-            (false, None) => {
-                return Err(Error::FederateUnableToUseTime(
-                    "a timed save needs a regulating federate".into(),
-                ));
-            }
-        };
+        // An operator has no clock.
+        let clock = self.members.contains(federate).then(|| self.time[federate].clock());
+        let earliest =
+            match (clock.filter(|it| it.is_regulating()), self.time.bounds().galt(federate)) {
+                (Some(clock), _) => clock.lowest_timestamp(),
+                (None, Some(galt)) => galt.next(),
+                (None, None) => {
+                    return Err(Error::FederateUnableToUseTime(
+                        "a timed save needs a regulating federate".into(),
+                    ));
+                }
+            };
         if tick < earliest {
             let cause =
                 format!("cannot save at {time}: the earliest time is {}", time_type.time(earliest));
@@ -245,12 +248,14 @@ impl Federation {
     }
 
     fn end_save(&mut self, failure: Option<SaveFailureReason>, out: &mut Post<'_>) {
-        if let (None, Some(save)) = (&failure, &self.saves.save) {
-            self.mom.last_save = Some((save.label.clone(), save.time));
+        let Some(Save { label, time, told, .. }) = self.saves.save.take() else { return };
+        self.saves.end(&label, failure.as_ref().map(ToString::to_string));
+        if failure.is_none() {
+            self.mom.last_save = Some((label, time));
         }
         let outcome = failure
             .map_or(Callback::FederationSaved {}, |reason| Callback::FederationNotSaved { reason });
-        for federate in self.saves.save.take().into_iter().flat_map(|save| save.told.into_keys()) {
+        for federate in told.into_keys() {
             if self.members.contains(federate) {
                 self.thaw(federate, outcome.clone(), out);
             }

@@ -54,7 +54,8 @@ impl Federation {
             self.mom.stale = true;
             // A save comes before the grant that would carry a federate past it.
             self.initiate_saves(out);
-            let steps = self.time.steps(self.switches.non_regulated_grant);
+            let mut steps = self.time.steps(self.switches.non_regulated_grant);
+            self.apply_hold(&mut steps);
             self.release_together(&steps, out);
             for (federate, step) in steps {
                 self.take_step(federate, step, out);

@@ -4,6 +4,7 @@
 //! crosses empty time in one step.
 
 mod bounds;
+mod hold;
 mod queue;
 mod timeline;
 
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::{
     bounds::Bounds,
+    hold::{Hold, Pace, Stop},
     queue::BUDGET,
     timeline::{Step, Timeline},
 };

@@ -34,7 +34,7 @@ pub struct Timeline {
     /// That of the program, so a restore does not change it.
     #[serde(skip)]
     pub edition: Edition,
-    /// It has been frozen with its request open, and others may have relied on that request.
+    /// It has been frozen or held with its request open, and others may have relied on that request.
     #[serde(default)]
     delayed: bool,
     #[serde(skip)]
@@ -62,6 +62,17 @@ pub enum Step {
     },
     /// No answer, but a wait worth reporting: there is nobody to advance with.
     Stranded,
+}
+
+impl Step {
+    /// The latest time that it can grant, if it is a grant.
+    pub fn reach(self) -> Option<Tick> {
+        match self {
+            Self::Grant(time) | Self::GrantAtMessage(time) => Some(time),
+            Self::Flush { requested, safe } => Some(requested.min(safe)),
+            Self::Regulate(_) | Self::Constrain | Self::Stranded => None,
+        }
+    }
 }
 
 impl Timeline {
@@ -123,7 +134,12 @@ impl Timeline {
         self.delayed = self.clock.advance().is_some();
     }
 
-    /// Whether it has asked for a flush that no save or restore has delayed.
+    /// Its open request is being held. Returns whether that raises its promise.
+    pub fn delay_flush(&mut self) -> bool {
+        self.clock.is_flushing() && !std::mem::replace(&mut self.delayed, true)
+    }
+
+    /// Whether it has asked for a flush that nothing has delayed.
     pub(super) fn flushes_at_once(&self) -> bool {
         self.clock.is_flushing() && !self.frozen && !self.delayed
     }

@@ -4,11 +4,12 @@ mod federates;
 mod flows;
 mod objects;
 mod progress;
+mod steering;
 mod why;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::{federates::*, flows::*, objects::*, progress::*, why::*};
+pub use self::{federates::*, flows::*, objects::*, progress::*, steering::*, why::*};
 use crate::LogicalTime;
 
 /// A part of a list that may be long.

@@ -1,7 +1,7 @@
 //! Using output buffers again.
 //!
 //! Written bytes are kept until they are acknowledged, so a stream needs one buffer after another. The
-//! allocator would hand each back to the kernel, and faulting it in again costs a fifth of the speed.
+//! allocator would hand each back to the kernel, and faulting it in again costs a tenth of the speed.
 
 use std::collections::VecDeque;
 

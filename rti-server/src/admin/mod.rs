@@ -2,26 +2,32 @@
 
 mod guard;
 mod routes;
+mod steer;
 
-use std::{io, net::SocketAddr};
+use std::{io, net::SocketAddr, sync::Arc};
 
 use axum::{Json, http::StatusCode, middleware, response::IntoResponse};
 use tokio::net::TcpListener;
 
+pub use self::guard::Access;
 use crate::Directory;
 
 /// The admin API's listener. It runs on its caller's runtime, away from the federations' threads.
 #[derive(Debug)]
-pub struct AdminApi(TcpListener);
+pub struct AdminApi(TcpListener, Arc<Access>);
 
 impl AdminApi {
     /// Listens at `address`, which must be on loopback. Port 0 picks a free one.
     pub async fn bind(address: SocketAddr) -> io::Result<Self> {
-        if !address.ip().is_loopback() {
-            let cause = "it has no authentication, so it listens only on loopback (127.0.0.1, ::1)";
+        Self::bind_for(address, Access::default()).await
+    }
+
+    /// The same, on loopback or with a token.
+    pub async fn bind_for(address: SocketAddr, access: Access) -> io::Result<Self> {
+        if let Some(cause) = access.objection(address.ip()) {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
         }
-        TcpListener::bind(address).await.map(Self)
+        Ok(Self(TcpListener::bind(address).await?, access.into()))
     }
 
     /// The address that was bound.
@@ -31,8 +37,8 @@ impl AdminApi {
 
     /// Answers requests about the federations in `directory`, for as long as it is polled.
     pub async fn serve(self, directory: Directory) -> io::Result<()> {
-        let router = routes::router(directory).layer(middleware::from_fn(guard::local_only));
-        axum::serve(self.0, router).await
+        let guard = middleware::from_fn_with_state(self.1, guard::check);
+        axum::serve(self.0, routes::router(directory).layer(guard)).await
     }
 }
 

@@ -18,6 +18,7 @@ pub fn router(directory: Directory) -> Router {
     Router::new()
         .route("/api/federations", get(federations))
         .route("/api/federates", get(federates))
+        .merge(super::steer::router())
         .fallback(unknown)
         .with_state(directory)
 }
@@ -40,8 +41,8 @@ async fn unknown(uri: Uri) -> Refusal {
 
 /// The federation that a request is about.
 #[derive(Deserialize)]
-struct About {
-    federation: String,
+pub(super) struct About {
+    pub federation: String,
 }
 
 impl<S: Sync> FromRequestParts<S> for About {

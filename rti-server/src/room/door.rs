@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fom::Module;
-use rti_core::{Federation, Saved};
+use rti_core::{Federation, Outbox, Saved};
 use rti_protocol::{Result, TimeType, wire::Mode};
 use tokio::sync::{mpsc, oneshot};
 
@@ -25,9 +25,11 @@ pub struct Arrival {
     pub modules: Vec<Module>,
 }
 
+type Visit = dyn FnOnce(&mut Federation, &mut dyn Outbox) + Send;
+
 pub enum Mail {
     Join(Box<Arrival>),
-    Inspect(Box<dyn FnOnce(&Federation) + Send>),
+    Visit(Box<Visit>),
     Evict { federate: String, reason: String, done: oneshot::Sender<Result<()>> },
     Stored(Result<(), String>),
     Loaded(Result<Saved, String>),
@@ -54,8 +56,15 @@ impl Door {
         &self,
         look: impl FnOnce(&Federation) -> T + Send + 'static,
     ) -> Result<T> {
-        self.ask(|seen| Mail::Inspect(Box::new(|federation| drop(seen.send(look(federation))))))
-            .await
+        self.act(|federation, _| look(federation)).await
+    }
+
+    /// Gives the federation an input between two of its turns.
+    pub async fn act<T: Send + 'static>(
+        &self,
+        input: impl FnOnce(&mut Federation, &mut dyn Outbox) -> T + Send + 'static,
+    ) -> Result<T> {
+        self.ask(|done| Mail::Visit(Box::new(|it, out| drop(done.send(input(it, out)))))).await
     }
 
     pub async fn evict(&self, federate: String, reason: String) -> Result<()> {

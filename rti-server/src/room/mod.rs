@@ -136,7 +136,7 @@ impl Room {
             match mail {
                 None => {}
                 Some(Mail::Join(arrival)) => self.join(*arrival),
-                Some(Mail::Inspect(look)) => look(&self.federation),
+                Some(Mail::Visit(visit)) => visit(&mut self.federation, &mut self.seats),
                 Some(Mail::Evict { federate, reason, done }) => {
                     let _ = done.send(self.evict(&federate, reason));
                 }

@@ -8,6 +8,7 @@ mod fom_generate;
 mod fom_merge;
 mod fom_show;
 mod new;
+mod steer;
 
 use std::process::ExitCode;
 
@@ -23,6 +24,8 @@ pub enum Command {
     Federations,
     /// List a federation's members, and where each stands in logical time
     Federates(federates::Args),
+    #[command(flatten)]
+    Steer(steer::Command),
     /// Work with object model files
     #[command(subcommand)]
     Fom(FomCommand),
@@ -52,6 +55,7 @@ impl Command {
             Self::Fom(FomCommand::Show(args)) => fom_show::run(&args, output),
             Self::Fom(FomCommand::Merge(args)) => fom_merge::run(&args, output),
             Self::Fom(FomCommand::Generate(args)) => fom_generate::run(&args, output),
+            Self::Steer(command) => command.run(admin, output),
             Self::New(args) => new::run(&args, output),
         }
     }

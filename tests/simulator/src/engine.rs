@@ -16,6 +16,7 @@ pub enum Input {
     Evict(FederateHandle),
     Congest(FederateHandle, bool),
     Tick(Duration),
+    Pause(bool),
     Stored(Result<(), String>),
     Loaded(Option<Rc<[u8]>>),
 }
@@ -63,6 +64,8 @@ impl Engine {
             }
             Input::Congest(federate, congested) => federation.set_congested(federate, congested),
             Input::Tick(now) => federation.tick(now, out),
+            Input::Pause(true) => out.outcome = federation.pause_time(out).map(Reply::from),
+            Input::Pause(false) => out.outcome = federation.resume_time(out).map(Reply::from),
             Input::Stored(ref outcome) => federation.stored(outcome.clone(), out),
             Input::Loaded(None) => federation.loaded(Err("there is no such save".into()), out),
             Input::Loaded(Some(ref bytes)) => {

@@ -25,6 +25,7 @@ mod resume;
 mod saves;
 mod sdk;
 mod share;
+mod steering;
 mod switches;
 mod synchronization;
 mod time;

@@ -38,7 +38,10 @@ impl Federation {
         self.meters.now = now;
         if self.next_deadline().is_some_and(|due| due <= now) {
             self.input(outbox, |this, out| {
-                while let Some(federate) = this.mom.pop_due(now) {
+                this.time.unsettle();
+                while this.next_report().is_some()
+                    && let Some(federate) = this.mom.pop_due(now)
+                {
                     this.provide(mom::object_of(federate), &this.catalog.periodic.clone(), out);
                 }
             });
@@ -49,6 +52,11 @@ impl Federation {
     /// happens. Any input may change it.
     #[inline]
     pub fn next_deadline(&self) -> Option<Duration> {
+        self.next_report().into_iter().chain(self.hold.alarm).min()
+    }
+
+    #[inline]
+    fn next_report(&self) -> Option<Duration> {
         let due = self.mom.next_due()?;
         (self.saves.pause().is_none() && !self.mom.told_of_federates.is_empty()).then_some(due)
     }

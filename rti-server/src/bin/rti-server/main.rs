@@ -24,7 +24,7 @@ async fn main() -> ExitCode {
 }
 
 async fn run(cli: Cli) -> anyhow::Result<()> {
-    let Settings { listen, admin, log, rti: config } = cli.settings()?;
+    let Settings { listen, admin, access, log, rti: config } = cli.settings()?;
     tracing_subscriber::fmt()
         .with_writer(anstream::stderr)
         .with_max_level(log)
@@ -38,7 +38,7 @@ async fn run(cli: Cli) -> anyhow::Result<()> {
     // Whoever has read the addresses may signal at once.
     let stop = stop_signal().context("cannot handle signals")?;
 
-    let api = AdminApi::bind(admin)
+    let api = AdminApi::bind_for(admin, access)
         .await
         .with_context(|| format!("the admin API (--admin) cannot listen at {admin}"))?;
     let data_dir = config.data_dir.clone();

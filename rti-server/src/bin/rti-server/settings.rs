@@ -12,7 +12,7 @@ use std::{
 use anyhow::{Context, anyhow, ensure};
 use clap::builder::BoolishValueParser;
 use rti_protocol::{session::DEFAULT_GRACE, wire::DEFAULT_PORT};
-use rti_server::{Config, Tls};
+use rti_server::{Access, Config, Tls};
 use serde::Deserialize;
 use tracing::level_filters::LevelFilter;
 
@@ -23,6 +23,7 @@ const MAX_FILE_SIZE: u64 = 1 << 20;
 pub struct Settings {
     pub listen: SocketAddr,
     pub admin: SocketAddr,
+    pub access: Access,
     pub log: LevelFilter,
     pub rti: Config,
 }
@@ -48,9 +49,17 @@ struct Choices {
     /// Where federates connect [default: 127.0.0.1:15164]
     #[arg(long, env = "PARTITA_LISTEN", value_name = "ADDR")]
     listen: Option<Address>,
-    /// Where rtictl connects; loopback only [default: 127.0.0.1:15180]
+    /// Where rtictl connects; without a token, loopback only [default: 127.0.0.1:15180]
     #[arg(long, env = "PARTITA_ADMIN", value_name = "ADDR")]
     admin: Option<Address>,
+    /// A file with the token that requests to the admin API must bear
+    #[arg(long, env = "PARTITA_ADMIN_TOKEN_FILE", value_name = "FILE")]
+    #[serde(alias = "admin_token_file")]
+    admin_token_file: Option<PathBuf>,
+    /// Names that the admin API may be reached by, beside localhost and addresses
+    #[arg(long, env = "PARTITA_ADMIN_HOST", value_name = "NAME", value_delimiter = ',')]
+    #[serde(alias = "admin_host")]
+    admin_host: Option<Vec<String>>,
     /// Where the RTI stores files [default: "partita" in your data folder]
     #[arg(long, env = "PARTITA_DATA_DIR", value_name = "DIR")]
     #[serde(alias = "data_dir")]
@@ -111,7 +120,13 @@ impl Cli {
             given.tls_key.or(file.tls_key),
             given.require_tls.or(file.require_tls).unwrap_or(false),
         )?;
+        let token = given.admin_token_file.or(file.admin_token_file);
+        let token = token.map(|path| read_text(&path, "admin token")).transpose()?;
         Ok(Settings {
+            access: Access {
+                token: token.map(|token| token.trim().into()),
+                hosts: given.admin_host.or(file.admin_host).unwrap_or_default(),
+            },
             listen: address(given.listen.or(file.listen), DEFAULT_PORT),
             admin: address(given.admin.or(file.admin), DEFAULT_ADMIN_PORT),
             log: given.log.or(file.log).unwrap_or(Level::Info).into(),
@@ -153,8 +168,9 @@ impl Choices {
             let report = format!("{}:{line}: {}", path.display(), error.message());
             anyhow!(report.replace(char::is_control, "\u{fffd}"))
         })?;
-        let Self { data_dir, fom_dir, tls_cert, tls_key, .. } = &mut choices;
-        for named in [data_dir, fom_dir, tls_cert, tls_key].into_iter().flatten() {
+        let Self { data_dir, fom_dir, tls_cert, tls_key, admin_token_file, .. } = &mut choices;
+        for named in [data_dir, fom_dir, tls_cert, tls_key, admin_token_file].into_iter().flatten()
+        {
             *named = path.with_file_name("").join(&named);
         }
         Ok(choices)

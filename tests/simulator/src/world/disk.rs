@@ -77,6 +77,7 @@ impl World<'_> {
         if self.ledger.views().count() == save.views.len() {
             let mut engine = Engine::new(&self.model, self.settings);
             engine.apply(&Input::Tick(self.wall_time));
+            engine.apply(&Input::Pause(self.paused));
             self.twin = Some(Twin::new(engine, &self.ledger, save.bytes.clone(), &stored));
         }
         self.distribute(stored.outputs);

@@ -33,6 +33,8 @@ pub struct World<'a> {
     engine: Engine,
     disk: Disk,
     wall_time: Duration,
+    /// An operator holds all grants.
+    paused: bool,
     ledger: Ledger,
     twin: Option<Twin>,
     record: &'a mut Record,
@@ -66,6 +68,7 @@ impl<'a> World<'a> {
             engine: Engine::new(&model, settings),
             disk: Disk::default(),
             wall_time: Duration::ZERO,
+            paused: false,
             ledger: Ledger::default(),
             twin: None,
             dice,
@@ -98,7 +101,11 @@ impl<'a> World<'a> {
                 while !self.dice.one_in(8) && self.take_callback(seat) {}
             }
             6500..9750 => {}
-            9750..9930 => drop(self.work_disk()),
+            9750..9900 => drop(self.work_disk()),
+            9900..9930 => {
+                let paused = self.dice.one_in(6);
+                self.pause(paused);
+            }
             9930..9950 => self.pass_time(Duration::from_millis(200)),
             9950..9960 => {
                 let congested = self.dice.one_in(4);
@@ -208,6 +215,13 @@ impl<'a> World<'a> {
     fn befall(&mut self, seat: usize, input: impl FnOnce(FederateHandle) -> Input) {
         if let Some(member) = self.seats[seat].member {
             self.input(input(member));
+        }
+    }
+
+    fn pause(&mut self, paused: bool) {
+        if std::mem::replace(&mut self.paused, paused) != paused {
+            self.record.note(format_args!("paused: {paused}"));
+            self.input(Input::Pause(paused));
         }
     }
 

@@ -11,6 +11,7 @@ const ROUNDS: u32 = 10_000;
 
 impl World<'_> {
     pub(super) fn check_progress(&mut self) {
+        self.pause(false);
         // Beyond every time that has been named, by more than any lookahead.
         let goal = self.temper.horizon.ceil() + 10.0;
         self.temper.horizon = goal;

@@ -6,6 +6,7 @@ mod processes;
 mod relay;
 mod reports;
 mod saves;
+mod steering;
 
 use std::{
     io::{BufRead, BufReader, Lines, Write},
