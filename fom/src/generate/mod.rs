@@ -121,6 +121,7 @@ fn file(items: TokenStream) -> String {
 // Generated from an HLA object model by Partita. Change the model, not this file.
 
 #[allow(unused_imports)]
+#[doc(inline)]
 pub use generated::*;
 
 #[allow(dead_code, clippy::style, clippy::pedantic, clippy::large_enum_variant, rustdoc::bare_urls)]
