@@ -19,7 +19,8 @@
 //! | `mom` | Counts, timers and modules, for the management object model |
 //! | `unseen` | Callbacks that a member's calls may cross |
 //!
-//! The handlers under `federation` tie the parts together, one file for each kind of work.
+//! The handlers under `federation` tie the parts together, one file for each kind of work. Those
+//! under `federation/inspect` only look, and tell operators what they see.
 
 mod advisories;
 mod ddm;
@@ -42,7 +43,9 @@ mod synchronization;
 mod time;
 mod unseen;
 
-pub use federation::{Applicant, Federation, Identity, Settings};
+pub use federation::{
+    Applicant, Connection, Connections, Federation, Identity, Outage, Search, Settings, Stall,
+};
 pub use model::{create_model, parse_modules};
 pub use outbox::{Outbox, Storage};
 pub use snapshot::Saved;

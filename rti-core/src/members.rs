@@ -1,6 +1,9 @@
 //! Who is joined, and who wants to hear when that changes.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet, VecDeque},
+    time::Duration,
+};
 
 use rti_protocol::*;
 use serde::{Deserialize, Serialize};
@@ -28,6 +31,17 @@ pub struct Member {
     /// Its reader has fallen behind, so best-effort data is not sent to it.
     #[serde(skip)]
     pub congested: bool,
+    /// Its latest calls that failed, oldest first.
+    #[serde(skip)]
+    pub refusals: VecDeque<Refusal>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Refusal {
+    pub at: Duration,
+    pub service: String,
+    pub exception: &'static str,
+    pub details: String,
 }
 
 /// A member's own switches.
@@ -67,7 +81,19 @@ impl Member {
             switches,
             unseen: Unseen::default(),
             congested: false,
+            refusals: VecDeque::new(),
         }
+    }
+
+    pub fn refused(&mut self, service: &str, error: &Error, at: Duration) {
+        const KEPT: usize = 5;
+        // Both can hold a federate's own text, of any length.
+        let [service, details] =
+            [service, error.details()].map(|it| it.chars().take(500).collect());
+        if self.refusals.len() == KEPT {
+            self.refusals.pop_front();
+        }
+        self.refusals.push_back(Refusal { at, service, exception: error.name(), details });
     }
 }
 

@@ -3,7 +3,10 @@
 //! Who owns what is kept with the objects. Here is only what is being negotiated, attribute by
 //! attribute. A call changes it and leaves its consequences in an [`Effects`].
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
 use rti_protocol::*;
 use serde::{Deserialize, Serialize};
@@ -56,6 +59,19 @@ struct Candidate {
 pub struct Request {
     number: u64,
     tag: Tag,
+    #[serde(skip)]
+    made: Duration,
+}
+
+/// What a federate that has asked for a transfer waits for.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Pending<'a> {
+    /// The owner's answer to this candidate.
+    Release(FederateHandle),
+    /// The owner's confirmation to this candidate.
+    Confirmation(FederateHandle),
+    /// A taker for the owner's offer, which these have had or made.
+    Taker(&'a BTreeSet<FederateHandle>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -184,9 +200,9 @@ impl Transfer {
 }
 
 impl Transfers {
-    pub fn request(&mut self, tag: Tag) -> Request {
+    pub fn request(&mut self, tag: Tag, now: Duration) -> Request {
         self.requests += 1;
-        Request { number: self.requests, tag }
+        Request { number: self.requests, tag, made: now }
     }
 
     pub fn stance(&self, key: Key) -> &Stance {
@@ -225,6 +241,24 @@ impl Transfers {
     /// The objects that have attributes being negotiated.
     pub fn objects(&self) -> BTreeSet<ObjectInstanceHandle> {
         self.open.keys().map(|key| key.0).collect()
+    }
+
+    /// Every request that is unanswered, with the wall time at which it was made.
+    pub fn pending(&self) -> impl Iterator<Item = (Key, Pending<'_>, Duration)> {
+        self.open.iter().flat_map(|(&key, Transfer { stance, candidates, offered })| {
+            let offer = match stance {
+                Stance::Offering(offer) => Some((key, Pending::Taker(offered), offer.made)),
+                _ => None,
+            };
+            let answer = match stance {
+                Stance::Confirming(_) => Pending::Confirmation,
+                _ => Pending::Release,
+            };
+            candidates
+                .iter()
+                .map(move |it| (key, answer(it.federate), it.request.made))
+                .chain(offer)
+        })
     }
 
     /// Every change goes through here, which keeps the index true and drops what is settled.

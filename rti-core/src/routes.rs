@@ -48,6 +48,15 @@ pub enum Kind {
     Interaction(InteractionClassHandle),
 }
 
+impl Route {
+    /// The sender and the receivers, if any message has taken it.
+    pub fn parties(&self) -> impl Iterator<Item = FederateHandle> {
+        let cuts = self.cuts.iter().flat_map(|cut| &cut.receivers);
+        let all = [&self.delivery.producer].into_iter().chain(&self.receivers).chain(cuts);
+        all.copied().filter(|_| self.taken > 0)
+    }
+}
+
 impl Routes {
     #[inline]
     pub fn is_empty(&self) -> bool {
@@ -82,6 +91,10 @@ impl Routes {
         let routes = self.by_sender.entry(route.delivery.producer).or_default();
         routes.push(route);
         (routes.len() > MOST).then(|| routes.remove(0))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Route> {
+        self.by_sender.values().flatten()
     }
 
     pub fn forget(&mut self) -> impl Iterator<Item = Route> + use<> {

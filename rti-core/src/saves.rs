@@ -1,6 +1,6 @@
 //! How far a save or a restore has got.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, time::Duration};
 
 use rti_protocol::{rules::Pause, *};
 
@@ -13,6 +13,10 @@ pub struct Saves {
     pub restore: Option<Restore>,
     /// How the latest of either ended, for an operator who waits for that.
     pub ended: Option<admin::Ended>,
+    /// The wall time of the latest request to restore.
+    pub restore_since: Duration,
+    /// That at which the latest restore succeeded. The waits that it brought back count from then.
+    pub restored: Duration,
 }
 
 #[derive(Debug)]
@@ -23,6 +27,8 @@ pub struct Save {
     pub told: BTreeMap<FederateHandle, SaveStatus>,
     /// The disk has the last word from here on.
     pub storing: bool,
+    /// The wall time of the request or, for a timed save, at which the first federate was told.
+    pub since: Duration,
 }
 
 #[derive(Debug)]

@@ -57,6 +57,11 @@ impl Snapshot<'_> {
 }
 
 impl Saved {
+    /// The label that it was saved under.
+    pub fn label(&self) -> Option<&str> {
+        self.0.label()
+    }
+
     /// Reads a save, or tells what is wrong with it.
     pub fn decode(bytes: &[u8]) -> Result<Self, String> {
         let parts = bytes.strip_prefix(MAGIC).and_then(|rest| {

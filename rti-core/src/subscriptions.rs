@@ -125,6 +125,21 @@ impl<C: Copy + Ord + Hash, T: Clone + PartialEq> Subscriptions<C, T> {
         self.by_region.contains_key(&region)
     }
 
+    /// The classes that are subscribed to with `region`.
+    pub fn classes_with(&self, region: RegionHandle) -> impl Iterator<Item = C> {
+        self.by_region.get(&region).into_iter().flatten().copied()
+    }
+
+    /// What each of the regions covers that `federate` subscribes to exactly `class` with.
+    pub fn extents(
+        &self,
+        federate: FederateHandle,
+        class: C,
+    ) -> impl ExactSizeIterator<Item = &Extent> {
+        let own = self.classes.get(&class).and_then(|it| it.regional.get(&federate));
+        own.map(|own| own.regions().values()).unwrap_or_default().map(|entry| &entry.0)
+    }
+
     pub fn left(&mut self, federate: FederateHandle) {
         for Subscribers { plain, regional, index, kinds } in self.classes.values_mut() {
             plain.shift_remove(&federate);

@@ -1,6 +1,9 @@
 //! Open synchronization points. They depend on nothing but membership, and block nothing.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
 use rti_protocol::{SynchronizationPointFailureReason::*, *};
 use serde::{Deserialize, Serialize};
@@ -20,6 +23,9 @@ struct Point {
     awaited: BTreeSet<FederateHandle>,
     /// Whether each of the others succeeded.
     achieved: BTreeMap<FederateHandle, bool>,
+    /// The wall time at which the first of them did.
+    #[serde(skip)]
+    first_achieved: Duration,
 }
 
 impl Synchronization {
@@ -45,7 +51,13 @@ impl Synchronization {
         let for_everybody = set.is_empty();
         let set = if for_everybody { members.handles() } else { set.iter().collect() };
         let awaited = set.iter().copied().collect();
-        let point = Point { tag, for_everybody, awaited, achieved: BTreeMap::new() };
+        let point = Point {
+            tag,
+            for_everybody,
+            awaited,
+            achieved: BTreeMap::new(),
+            first_achieved: Duration::ZERO,
+        };
         let succeeded =
             Callback::SynchronizationPointRegistrationSucceeded { label: label.clone() };
         out.send(registrar, succeeded);
@@ -59,6 +71,7 @@ impl Synchronization {
         federate: FederateHandle,
         label: &str,
         successfully: bool,
+        now: Duration,
         out: &mut Post<'_>,
     ) -> Result<()> {
         let point = self.points.get_mut(label).filter(|point| point.awaited.contains(&federate));
@@ -67,6 +80,9 @@ impl Synchronization {
                 "no open synchronization point {label:?} waits for this federate"
             )));
         };
+        if point.achieved.is_empty() {
+            point.first_achieved = now;
+        }
         point.awaited.remove(&federate);
         point.achieved.insert(federate, successfully);
         if point.complete(label, out) {
@@ -77,6 +93,14 @@ impl Synchronization {
 
     pub fn labels(&self) -> impl Iterator<Item = &str> {
         self.points.keys().map(String::as_str)
+    }
+
+    /// Each open point's label, who has achieved it and who has not, and since when the first has.
+    pub fn open(&self) -> impl Iterator<Item = (&str, [Federates; 2], Duration)> {
+        self.points.iter().map(|(label, Point { achieved, awaited, first_achieved, .. })| {
+            let sets = [achieved.keys().copied().collect(), awaited.iter().copied().collect()];
+            (label.as_str(), sets, *first_achieved)
+        })
     }
 
     /// The set of an open point, each with whether it has achieved it.

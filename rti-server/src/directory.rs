@@ -80,11 +80,6 @@ impl Directory {
         all
     }
 
-    /// The members of a federation, in the order in which they joined.
-    pub async fn federates(&self, federation: &str) -> Result<Vec<FederateStatus>> {
-        self.find(federation)?.inspect(Federation::federates).await
-    }
-
     /// A federation's merged object model.
     pub async fn object_model(&self, federation: &str) -> Result<Arc<Fdd>> {
         self.find(federation)?.inspect(|federation| federation.fdd().clone()).await
@@ -214,7 +209,7 @@ pub(crate) fn not_running(name: &str) -> Error {
 }
 
 /// Runs slow work where it does not stall the federations on this thread.
-async fn off_thread<T: Send + 'static>(
+pub(crate) async fn off_thread<T: Send + 'static>(
     work: impl FnOnce() -> Result<T> + Send + 'static,
 ) -> Result<T> {
     let outcome = tokio::task::spawn_blocking(work).await;

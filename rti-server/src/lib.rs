@@ -6,7 +6,8 @@
 //! | Module | Job |
 //! |---|---|
 //! | `rti`, `threads` | The listeners, and the threads |
-//! | `directory` | The running federations: create, destroy, list, inspect |
+//! | `directory` | The running federations: create, destroy, list |
+//! | `inspect` | Looking into one of them |
 //! | `modules` | FOM modules that come zipped or by name |
 //! | `entrance` | A new connection: its transport, its protocol and its session |
 //! | `stream` | TCP, TLS, WebSocket, shared memory and pipes within the process |
@@ -21,6 +22,7 @@ mod admin;
 mod connection;
 mod directory;
 mod entrance;
+mod inspect;
 mod lobby;
 mod modules;
 mod room;

@@ -37,6 +37,8 @@ pub struct Config {
     pub fom_dir: Option<PathBuf>,
     /// How long a session whose connection has dropped waits to be resumed.
     pub resume_grace: Duration,
+    /// A wait that has lasted this long is logged, once, with its cause.
+    pub long_wait: Duration,
     /// Without it, federates cannot connect over TLS.
     pub tls: Option<Tls>,
 }
@@ -51,6 +53,7 @@ impl Config {
             settings: Settings::default(),
             fom_dir: None,
             resume_grace: DEFAULT_GRACE,
+            long_wait: Duration::from_secs(10),
             tls: None,
         }
     }

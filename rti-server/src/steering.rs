@@ -36,7 +36,7 @@ impl Directory {
             }
             Order::Destroy { evict } => {
                 let room = room?;
-                let members = room.inspect(Federation::federates).await?;
+                let members = room.survey(Federation::federates).await?;
                 for member in members.into_iter().filter(|_| evict) {
                     // It may have left meanwhile. One that has stayed makes the next step fail.
                     let _ = room.evict(member.name, "an operator is destroying it".into()).await;

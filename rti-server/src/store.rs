@@ -7,6 +7,7 @@ use std::{
 };
 
 use rti_core::Saved;
+use rti_protocol::admin::StoredSave;
 use tempfile::NamedTempFile;
 use uuid::Uuid;
 
@@ -84,6 +85,32 @@ impl Store {
             Err(error) => Err(format!("it cannot be read: {}", error.kind())),
         };
         saved.inspect_err(|cause| tracing::warn!(label, ?path, cause, "cannot restore a save"))
+    }
+
+    /// The saves, oldest first.
+    pub fn list(&self) -> Vec<StoredSave> {
+        let describe = |path: PathBuf| {
+            let file =
+                fs::metadata(&path).ok().filter(|_| path.extension() == Some("save".as_ref()))?;
+            Some(StoredSave {
+                label: self.label(&path),
+                file: path.strip_prefix(&self.data_dir).ok()?.to_string_lossy().into_owned(),
+                bytes: file.len(),
+                seconds_ago: file.modified().ok()?.elapsed().unwrap_or_default().as_secs_f64(),
+            })
+        };
+        let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let mut saves = Vec::from_iter(files.filter_map(|entry| describe(entry.path())));
+        saves.sort_by(|a, b| b.seconds_ago.total_cmp(&a.seconds_ago));
+        saves
+    }
+
+    /// Most labels can be told from the file's name, which spares reading it.
+    fn label(&self, path: &Path) -> Option<String> {
+        let (letters, _hash) = path.file_name()?.to_str()?.rsplit_once('-')?;
+        let guesses = ["_", "-", " ", "."].map(|separator| letters.replace('_', separator));
+        let guessed = guesses.into_iter().find(|label| self.path(label) == path);
+        guessed.or_else(|| Saved::decode(&fs::read(path).ok()?).ok()?.label().map(str::to_owned))
     }
 }
 

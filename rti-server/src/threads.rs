@@ -14,6 +14,7 @@ use tokio_util::sync::CancellationToken;
 #[derive(Debug, Default)]
 pub struct Threads {
     shared: Vec<Handle>,
+    alarms: Option<Handle>,
     turn: AtomicUsize,
     /// Each has had one large federation to itself, and is free again.
     spare: Mutex<Vec<Handle>>,
@@ -26,6 +27,7 @@ impl Threads {
         let mut threads = Self::default();
         let shared = (0..count.get()).map(|_| threads.add()).collect::<io::Result<_>>();
         threads.shared = shared.inspect_err(|_| threads.stop())?;
+        threads.alarms = Some(threads.add().inspect_err(|_| threads.stop())?);
         Ok(threads)
     }
 
@@ -41,6 +43,11 @@ impl Threads {
     /// Where listeners run and connections begin.
     pub fn entrance(&self) -> &Handle {
         &self.shared[0]
+    }
+
+    /// Where long timers run. On a federation's thread, one would make every sleep a timed one.
+    pub fn alarms(&self) -> &Handle {
+        self.alarms.as_ref().unwrap_or(self.entrance())
     }
 
     /// The shared thread whose turn it is to take a federation.

@@ -1,6 +1,6 @@
 //! Prints a command's result, for people or for programs.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, Write};
 
 use anyhow::Context;
@@ -17,11 +17,26 @@ pub struct Output {
 impl Output {
     /// Writes `result` to standard output. A reader that has left, as `head` does, is no error.
     pub fn print(self, result: &(impl Display + Serialize)) -> anyhow::Result<()> {
-        let text = if self.json { json(result)? } else { result.to_string() };
+        self.print_with(result, |f, result| result.fmt(f))
+    }
+
+    /// The same for a result that `show` lays out for people.
+    pub fn print_with<T: Serialize>(
+        self,
+        result: &T,
+        show: impl Fn(&mut fmt::Formatter<'_>, &T) -> fmt::Result,
+    ) -> anyhow::Result<()> {
+        let text =
+            if self.json { json(result)? } else { fmt::from_fn(|f| show(f, result)).to_string() };
         match writeln!(io::stdout(), "{text}") {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             written => written.context("cannot write to standard output"),
         }
+    }
+
+    /// Whether the result is for a program.
+    pub fn is_json(self) -> bool {
+        self.json
     }
 
     /// Writes to standard error, for commands whose output is a file's content.

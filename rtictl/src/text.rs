@@ -3,22 +3,8 @@
 use std::fmt::{self, Write as _};
 use std::io::Write as _;
 
+pub use rti_protocol::admin::Printable;
 use tabwriter::TabWriter;
-
-/// Text from elsewhere, with escapes for whatever a terminal would obey or hide.
-pub struct Printable<'a>(pub &'a str);
-
-impl fmt::Display for Printable<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // These need escapes only in a literal.
-        const HARMLESS: [char; 3] = ['"', '\'', '\\'];
-        for piece in self.0.split_inclusive(HARMLESS) {
-            let text = piece.trim_end_matches(HARMLESS);
-            write!(f, "{}{}", text.escape_debug(), &piece[text.len()..])?;
-        }
-        Ok(())
-    }
-}
 
 /// Writes rows in aligned columns, with no line break after the last.
 pub fn table<const N: usize>(
@@ -40,4 +26,26 @@ pub fn table<const N: usize>(
 /// A name in a table, where an empty one would look like a gap.
 pub fn name(name: &str) -> String {
     if name.trim().is_empty() { format!("{name:?}") } else { name.to_owned() }
+}
+
+/// Names in a table's cell.
+pub fn names(names: &[String]) -> String {
+    match names {
+        [] => "-".into(),
+        _ => Vec::from_iter(names.iter().map(|it| name(it))).join(", "),
+    }
+}
+
+/// A class's path without the root, which every class has.
+pub fn class(path: &str) -> String {
+    path.split_once('.').map_or(path, |(_, rest)| rest).to_owned()
+}
+
+/// Attributes in a table's cell, where there is room for only a few.
+pub fn attributes(all: &[String]) -> String {
+    let named = all.iter().filter(|name| *name != "HLAprivilegeToDeleteObject" || all.len() == 1);
+    match &Vec::from_iter(named.cloned())[..] {
+        few @ ([] | [_] | [_, _] | [_, _, _]) => names(few),
+        many => format!("{} and {} more", names(&many[..2]), many.len() - 2),
+    }
 }

@@ -51,6 +51,11 @@ impl Associations {
         self.by_region.contains_key(&region)
     }
 
+    /// How many objects are updated with `region`.
+    pub fn users(&self, region: RegionHandle) -> usize {
+        self.by_region.get(&region).map_or(0, BTreeSet::len)
+    }
+
     pub fn add(&mut self, object: ObjectInstanceHandle, new: Association) {
         if new.attributes.is_empty() {
             return;

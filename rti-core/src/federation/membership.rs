@@ -169,9 +169,10 @@ impl Federation {
                 .synchronization
                 .register(&self.members, federate, label, tag, &set, out)?
                 .into(),
-            SynchronizationPointAchieved { label, successfully } => {
-                self.synchronization.achieve(federate, &label, successfully, out)?.into()
-            }
+            SynchronizationPointAchieved { label, successfully } => self
+                .synchronization
+                .achieve(federate, &label, successfully, self.meters.now, out)?
+                .into(),
             GetFederateHandle { name } => self.members.handle_of(&name)?.into(),
             GetFederateName { federate } => self.members.name_of(federate)?.into(),
             GetAutomaticResignDirective {} => self.members[federate].automatic_resign.into(),

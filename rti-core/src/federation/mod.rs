@@ -4,6 +4,7 @@ mod advice;
 mod declaration;
 mod delivery;
 mod discovery;
+mod inspect;
 mod lifecycle;
 mod membership;
 mod mom;
@@ -15,7 +16,6 @@ mod restore;
 mod routing;
 mod save;
 mod send;
-mod status;
 mod steering;
 mod switches;
 mod time;
@@ -26,7 +26,10 @@ use std::sync::Arc;
 use fom::Fom;
 use rti_protocol::*;
 
-pub use self::membership::Applicant;
+pub use self::{
+    inspect::{Connection, Connections, Outage, Search, Stall},
+    membership::Applicant,
+};
 use crate::{
     Outbox,
     advisories::Advisories,

@@ -29,7 +29,7 @@ impl Federation {
         match call {
             UnconditionalAttributeOwnershipDivestiture { tag, .. } => {
                 self.check_owns(federate, object, &attributes)?;
-                let request = self.transfers.request(tag);
+                let request = self.transfers.request(tag, self.meters.now);
                 keys()
                     .for_each(|key| self.transfers.abandon(key, federate, &request, &mut effects));
             }
@@ -37,7 +37,7 @@ impl Federation {
                 self.check_owns(federate, object, &attributes)?;
                 let offered = |key| *self.transfers.stance(key) != Stance::Keeping;
                 self.refuse(keys(), offered, Error::AttributeAlreadyBeingDivested, "is offering")?;
-                let request = self.transfers.request(tag);
+                let request = self.transfers.request(tag, self.meters.now);
                 keys().for_each(|key| {
                     self.transfers.negotiate(key, federate, &request, &mut effects)
                 });
@@ -112,7 +112,7 @@ impl Federation {
                     Error::AttributeAcquisitionWasNotRequested,
                     "is not acquiring",
                 )?;
-                let request = self.transfers.request(Tag::default());
+                let request = self.transfers.request(Tag::default(), self.meters.now);
                 for key in keys() {
                     match self.transfers.pursuit(federate, key) {
                         Some(_) => {
@@ -169,7 +169,7 @@ impl Federation {
                 "is already acquiring",
             )?;
         }
-        let request = self.transfers.request(tag);
+        let request = self.transfers.request(tag, self.meters.now);
         for key @ (_, attribute) in keys() {
             let upgrade = (self.pursuit(federate, key), pursuit)
                 == (Some(Pursuit::Willing), Pursuit::Acquiring);
@@ -216,7 +216,8 @@ impl Federation {
         chosen: impl Fn(AttributeHandle) -> bool,
         out: &mut Post<'_>,
     ) {
-        let (request, mut effects) = (self.transfers.request(Tag::default()), Effects::default());
+        let (request, mut effects) =
+            (self.transfers.request(Tag::default(), self.meters.now), Effects::default());
         for attribute in
             self.objects[object].owned_by(owner).attributes().filter(|&attribute| chosen(attribute))
         {
@@ -234,7 +235,8 @@ impl Federation {
         owned: &Owned,
         out: &mut Post<'_>,
     ) {
-        let (request, mut effects) = (self.transfers.request(Tag::default()), Effects::default());
+        let (request, mut effects) =
+            (self.transfers.request(Tag::default(), self.meters.now), Effects::default());
         for attribute in owned.attributes() {
             self.transfers.regain((object, attribute), owner, &request, &mut effects);
         }

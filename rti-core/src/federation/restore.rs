@@ -63,6 +63,7 @@ impl Federation {
             out.send_now(requester, Callback::RequestFederationRestoreFailed { label, cause });
         } else {
             self.saves.restore = Some(Restore::Loading { requester, label: label.clone() });
+            self.saves.restore_since = self.meters.now;
             out.outbox.storage(Storage::Load { label });
         }
         Ok(())
@@ -202,6 +203,7 @@ impl Federation {
         self.mom.restore(saved.mom.into_owned(), handles, self.meters.now);
         self.meters.clear();
         self.saves.save = None;
+        self.saves.restored = self.meters.now;
 
         self.review_audits();
         out.outbox.rebind(handles);

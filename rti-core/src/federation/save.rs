@@ -116,7 +116,13 @@ impl Federation {
             return Err(pause.exception());
         }
         let time = time.map(|time| self.check_save_time(federate, time)).transpose()?;
-        self.saves.save = Some(Save { label, time, told: BTreeMap::new(), storing: false });
+        self.saves.save = Some(Save {
+            label,
+            time,
+            told: BTreeMap::new(),
+            storing: false,
+            since: self.meters.now,
+        });
         self.time.unsettle();
         Ok(())
     }
@@ -175,6 +181,9 @@ impl Federation {
 
     fn initiate_save(&mut self, federate: FederateHandle, out: &mut Post<'_>) {
         let Some(save) = &mut self.saves.save else { return };
+        if save.time.is_some() && save.told.is_empty() {
+            save.since = self.meters.now;
+        }
         save.told.insert(federate, SaveStatus::InstructedToSave);
         let (label, time) =
             (save.label.clone(), save.time.map(|time| self.time.time_type().time(time)));

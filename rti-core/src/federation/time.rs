@@ -26,6 +26,12 @@ impl Federation {
             Retract { message } => self.retract(federate, message, out)?,
             _ => {
                 self.time.apply(federate, call)?;
+                if let RequestAdvance { .. }
+                | EnableTimeRegulation { .. }
+                | EnableTimeConstrained {} = call
+                {
+                    self.time[federate].asked = self.meters.now;
+                }
                 self.count_time(federate);
                 // In this order, so that no message is about an object that is gone.
                 self.expire(federate, out);

@@ -1,7 +1,9 @@
 //! What one member has sent and received. Every message is counted, so counting is an array index.
 
-use rti_protocol::TransportationTypeHandle;
+use rti_protocol::{FederateHandle, TransportationTypeHandle};
 use serde::{Deserialize, Serialize};
+
+use crate::routes::{Kind, Route};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Traffic {
@@ -28,6 +30,22 @@ pub struct Counts(Vec<u64>);
 /// Counts for either of the transportation types that messages travel by.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Tally([Counts; 2]);
+
+impl Traffic {
+    /// Counts the messages that have taken a route from or to `federate`, whose traffic this is.
+    pub fn add_route(&mut self, federate: FederateHandle, route: &Route) {
+        let (tally, class) = match (&route.kind, federate == route.delivery.producer) {
+            (Kind::Update(shape), true) => {
+                self.updates += route.taken;
+                (&mut self.updates_sent, shape.class().0)
+            }
+            (Kind::Update(shape), false) => (&mut self.reflections_received, shape.class().0),
+            (Kind::Interaction(class), true) => (&mut self.interactions_sent, class.0),
+            (Kind::Interaction(class), false) => (&mut self.interactions_received, class.0),
+        };
+        tally.by(route.delivery.transportation).add_many(class, route.taken);
+    }
+}
 
 impl Counts {
     #[inline]
@@ -69,6 +87,11 @@ impl Tally {
         [TransportationTypeHandle::RELIABLE, TransportationTypeHandle::BEST_EFFORT]
             .into_iter()
             .zip(&self.0)
+    }
+
+    /// The count for one class, by either transportation type.
+    pub fn of(&self, class: u32) -> u64 {
+        self.0.iter().filter_map(|counts| counts.0.get(class as usize)).sum()
     }
 
     pub fn total(&self) -> u64 {

@@ -259,6 +259,20 @@ impl Objects {
         self.by_class.get(&class).into_iter().flat_map(ObjectSet::iter)
     }
 
+    /// How many those are.
+    pub fn count(&self, class: ObjectClassHandle) -> usize {
+        self.by_class.get(&class).map_or(0, ObjectSet::count)
+    }
+
+    /// All but the first `skipped`. The order changes only when one goes: the last takes its place.
+    pub fn after(&self, skipped: usize) -> impl Iterator<Item = (ObjectInstanceHandle, &Object)> {
+        self.all
+            .get_range(skipped..)
+            .into_iter()
+            .flatten()
+            .map(|(&handle, object)| (handle, object))
+    }
+
     pub fn len(&self) -> usize {
         self.all.len()
     }

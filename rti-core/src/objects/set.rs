@@ -24,6 +24,10 @@ impl ObjectSet {
         self.0.contains(number(object))
     }
 
+    pub fn count(&self) -> usize {
+        self.0.len() as usize
+    }
+
     /// In ascending order.
     pub fn iter(&self) -> impl Iterator<Item = ObjectInstanceHandle> {
         self.0.iter().map(|number| ObjectInstanceHandle {

@@ -17,7 +17,7 @@ pub use self::{
     bounds::Bounds,
     hold::{Hold, Pace, Stop},
     queue::BUDGET,
-    timeline::{Step, Timeline},
+    timeline::{Demand, Goal, Step, Timeline},
 };
 use crate::{ByFederate, Federates, message::Message};
 

@@ -98,6 +98,11 @@ impl Queue {
         held.inspect(|held| self.bytes -= held.size())
     }
 
+    /// Those in receive order, then the others by timestamp.
+    pub fn iter(&self) -> impl Iterator<Item = &Message> {
+        self.receive_order.iter().chain(self.timestamp_order.values()).map(Arc::as_ref)
+    }
+
     pub fn is_full(&self) -> bool {
         self.bytes >= BUDGET
     }

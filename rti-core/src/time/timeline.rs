@@ -1,6 +1,6 @@
 //! One federate's place in time: what it promises the others, and when it may take a step.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use rti_protocol::{
     rules::{Advance, Clock, Lingering},
@@ -39,6 +39,29 @@ pub struct Timeline {
     delayed: bool,
     #[serde(skip)]
     stranded: bool,
+    /// The wall time of its latest request.
+    #[serde(skip)]
+    pub asked: Duration,
+}
+
+/// What an open request asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Goal {
+    Regulation,
+    Constraint,
+    Time,
+    /// A message that is held already.
+    Message,
+    /// Whatever message comes first, or else the time.
+    NextMessage,
+}
+
+/// An open request: what it asks for, at what time, and the GALT from which that is safe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Demand {
+    pub time: Tick,
+    pub goal: Goal,
+    pub galt: Tick,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -91,6 +114,7 @@ impl Timeline {
             edition: Edition::default(),
             delayed: false,
             stranded: false,
+            asked: Duration::ZERO,
         }
     }
 
@@ -182,13 +206,36 @@ impl Timeline {
         }
     }
 
+    /// The request that is unanswered.
+    #[inline]
+    pub fn demand(&self) -> Option<Demand> {
+        let (goal, time, strict) = if self.clock.requested_lookahead().is_some() {
+            (Goal::Regulation, self.regulates_from, false)
+        } else if self.clock.awaits_constraint() {
+            (Goal::Constraint, self.clock.time(), false)
+        } else {
+            let advance = self.clock.advance()?;
+            let time = self.target(advance);
+            let goal = match self.waits_for_message() {
+                false => Goal::Time,
+                true if time < advance.to => Goal::Message,
+                true => Goal::NextMessage,
+            };
+            (goal, time, advance.kind.is_strict())
+        };
+        Some(Demand { time, goal, galt: if strict { time.next() } else { time } })
+    }
+
     /// Whether a constrained federate is ready for a save at `time`: nothing more can arrive up to
     /// that time, and its next grant would leave none of it open.
     pub fn has_reached(&self, time: Tick, galt: Option<Tick>, non_regulated_grant: bool) -> bool {
         galt.map_or(self.advances_alone(non_regulated_grant), |galt| galt > time)
-            && self.clock.advance().is_some_and(|advance| {
-                self.target(advance) >= if advance.kind.is_strict() { time } else { time.next() }
-            })
+            && self.asks_to_pass(time)
+    }
+
+    /// Whether its next grant would leave nothing open up to `time`.
+    pub fn asks_to_pass(&self, time: Tick) -> bool {
+        self.clock.advance().and(self.demand()).is_some_and(|demand| demand.galt > time)
     }
 
     /// The federate has all its messages up to a save at `time`, and is `woken` if that took any.
@@ -222,7 +269,7 @@ impl Timeline {
 
     /// The lowest timestamp that the federate may yet send, given that no new message can reach it
     /// below `earliest_message`. `None` if it does not regulate.
-    pub(super) fn promise(&self, earliest_message: Tick) -> Option<Tick> {
+    pub fn promise(&self, earliest_message: Tick) -> Option<Tick> {
         // A newcomer binds the others from the moment that its time is chosen.
         if let Some(lookahead) = self.clock.requested_lookahead() {
             return Some(self.clock.time_type().add(self.regulates_from, lookahead));
@@ -242,29 +289,25 @@ impl Timeline {
             return None;
         }
         let (now, constrained) = (self.clock.time(), self.clock.is_constrained());
-        let is_safe = |time: Tick, strict: bool| match galt {
+        let is_safe = |time: Tick, needed: Tick| match galt {
             _ if !constrained => true,
-            Some(galt) => time < galt || (time == galt && !strict),
+            Some(galt) => needed <= galt,
             None => self.advances_alone(non_regulated_grant) || time <= now,
         };
-        let (step, safe) = if self.clock.requested_lookahead().is_some() {
-            (Step::Regulate(self.regulates_from), is_safe(self.regulates_from, false))
-        } else if self.clock.awaits_constraint() {
-            (Step::Constrain, galt.is_none_or(|galt| now <= galt))
-        } else {
-            let advance @ Advance { kind, to } = self.clock.advance()?;
-            if kind == AdvanceKind::FlushQueue {
-                let promised = self.delayed && self.clock.is_regulating();
-                let limit = galt.unwrap_or(if promised { to } else { now });
-                let safe = if is_safe(to, false) { to } else { limit.max(now) };
-                return Some(Step::Flush { requested: to, safe });
+        if let Some(Advance { kind: AdvanceKind::FlushQueue, to }) = self.clock.advance() {
+            let promised = self.delayed && self.clock.is_regulating();
+            let limit = galt.unwrap_or(if promised { to } else { now });
+            let safe = if is_safe(to, to) { to } else { limit.max(now) };
+            return Some(Step::Flush { requested: to, safe });
+        }
+        let Demand { goal, time, galt: needed } = self.demand()?;
+        let (step, safe) = match goal {
+            Goal::Regulation => (Step::Regulate(time), is_safe(time, needed)),
+            Goal::Constraint => (Step::Constrain, galt.is_none_or(|galt| needed <= galt)),
+            Goal::Message if self.woken_at.is_none() => {
+                (Step::GrantAtMessage(time), is_safe(time, needed))
             }
-            let time = self.target(advance);
-            let undelivered = time < to && self.woken_at.is_none();
-            (
-                if undelivered { Step::GrantAtMessage(time) } else { Step::Grant(time) },
-                is_safe(time, kind.is_strict()),
-            )
+            _ => (Step::Grant(time), is_safe(time, needed)),
         };
         let was_stranded = std::mem::replace(&mut self.stranded, !safe && galt.is_none());
         if safe { Some(step) } else { (self.stranded && !was_stranded).then_some(Step::Stranded) }

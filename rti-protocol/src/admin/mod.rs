@@ -5,11 +5,12 @@ mod flows;
 mod objects;
 mod progress;
 mod steering;
+mod text;
 mod why;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::{federates::*, flows::*, objects::*, progress::*, steering::*, why::*};
+pub use self::{federates::*, flows::*, objects::*, progress::*, steering::*, text::*, why::*};
 use crate::LogicalTime;
 
 /// A part of a list that may be long.
@@ -21,6 +22,29 @@ pub struct Page<T> {
     pub offset: usize,
     /// The part.
     pub items: Vec<T>,
+}
+
+/// The part of a list that is asked for.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(default)]
+pub struct Window {
+    /// How many items to leave out.
+    pub offset: usize,
+    /// How many to give. More than 1,000 are never given.
+    pub limit: usize,
+}
+
+impl Default for Window {
+    fn default() -> Self {
+        Self { offset: 0, limit: 100 }
+    }
+}
+
+impl Window {
+    /// How many are given at most.
+    pub fn size(self) -> usize {
+        self.limit.min(1000)
+    }
 }
 
 /// A logical time or interval as a plain JSON number.

@@ -46,6 +46,22 @@ pub enum WaitKind {
     Resume,
 }
 
+impl WaitKind {
+    /// What the JSON calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Time => "time",
+            Self::Hold => "hold",
+            Self::Synchronization => "synchronization",
+            Self::Save => "save",
+            Self::Restore => "restore",
+            Self::Ownership => "ownership",
+            Self::SlowReader => "slow_reader",
+            Self::Resume => "resume",
+        }
+    }
+}
+
 /// What keeps messages of one class from one federate.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Silence {

@@ -109,6 +109,12 @@ impl Regions {
         Ok(())
     }
 
+    /// Every region, with its ranges if they have been committed.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (RegionHandle, Option<&Extent>)> {
+        let handle = |serial| RegionHandle { creator: self.creator, serial };
+        self.all.iter().map(move |(&serial, region)| (handle(serial), region.committed.as_ref()))
+    }
+
     /// Deletes a region.
     pub fn delete(&mut self, region: RegionHandle) {
         self.all.swap_remove(&region.serial);

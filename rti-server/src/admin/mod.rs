@@ -1,6 +1,8 @@
 //! The admin API: JSON over HTTP, for `rtictl` and other tools.
 
 mod guard;
+mod inspect;
+mod monitoring;
 mod routes;
 mod steer;
 
@@ -43,7 +45,7 @@ impl AdminApi {
 }
 
 /// A request that gets `{"error": cause}` for an answer.
-struct Refusal(StatusCode, String);
+pub struct Refusal(StatusCode, String);
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> axum::response::Response {

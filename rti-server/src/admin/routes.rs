@@ -1,37 +1,25 @@
-//! The questions that the API answers.
+//! All the routes, and how a request names its subject.
 //!
 //! Names travel in the query. In a path, clients would normalize `..` and the empty name away.
 
 use axum::{
-    Json, Router,
-    extract::{FromRequestParts, Query, State},
+    Router,
+    extract::{FromRequestParts, Query},
     http::{StatusCode, Uri, request::Parts},
-    routing::get,
 };
-use rti_protocol::{Error, admin::*};
-use serde::Deserialize;
+use rti_protocol::Error;
+use serde::{Deserialize, de::DeserializeOwned};
 
 use super::Refusal;
 use crate::Directory;
 
 pub fn router(directory: Directory) -> Router {
     Router::new()
-        .route("/api/federations", get(federations))
-        .route("/api/federates", get(federates))
+        .merge(super::inspect::router())
+        .merge(super::monitoring::router())
         .merge(super::steer::router())
         .fallback(unknown)
         .with_state(directory)
-}
-
-async fn federations(State(directory): State<Directory>) -> Json<Vec<FederationStatus>> {
-    Json(directory.federations().await)
-}
-
-async fn federates(
-    State(directory): State<Directory>,
-    About { federation }: About,
-) -> Result<Json<Vec<FederateStatus>>, Refusal> {
-    Ok(Json(directory.federates(&federation).await?))
 }
 
 async fn unknown(uri: Uri) -> Refusal {
@@ -41,16 +29,27 @@ async fn unknown(uri: Uri) -> Refusal {
 
 /// The federation that a request is about.
 #[derive(Deserialize)]
-pub(super) struct About {
+pub struct About {
     pub federation: String,
 }
 
 impl<S: Sync> FromRequestParts<S> for About {
     type Rejection = Refusal;
 
+    async fn from_request_parts(request: &mut Parts, state: &S) -> Result<Self, Refusal> {
+        Ok(Given::from_request_parts(request, state).await?.0)
+    }
+}
+
+/// Some of the parameters of a query.
+pub struct Given<T>(pub T);
+
+impl<S: Sync, T: DeserializeOwned> FromRequestParts<S> for Given<T> {
+    type Rejection = Refusal;
+
     async fn from_request_parts(request: &mut Parts, _: &S) -> Result<Self, Refusal> {
         match Query::try_from_uri(&request.uri) {
-            Ok(Query(about)) => Ok(about),
+            Ok(Query(given)) => Ok(Self(given)),
             Err(rejection) => Err(Refusal(rejection.status(), rejection.body_text())),
         }
     }
@@ -59,7 +58,9 @@ impl<S: Sync> FromRequestParts<S> for About {
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
         let status = match error {
-            Error::FederationExecutionDoesNotExist(_) => StatusCode::NOT_FOUND,
+            Error::FederationExecutionDoesNotExist(_) | Error::NameNotFound(_) => {
+                StatusCode::NOT_FOUND
+            }
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         };
         Self(status, error.details().to_owned())

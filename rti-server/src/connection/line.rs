@@ -3,6 +3,7 @@
 use std::{
     future::poll_fn,
     io::{self, IoSlice},
+    ops::Range,
     pin::Pin,
     task::{Context, Poll, Waker, ready},
     time::Duration,
@@ -12,7 +13,7 @@ use bytes::{Buf, Bytes};
 use rti_protocol::{session::Output, wire::Intake};
 use tokio::{
     io::{AsyncWrite, AsyncWriteExt},
-    time::{Sleep, sleep, timeout},
+    time::{Instant, Sleep, sleep, timeout},
 };
 use tokio_util::io::poll_read_buf;
 
@@ -73,6 +74,12 @@ impl Line {
 
     pub fn is_up(&self) -> bool {
         matches!(self.health, Health::Up)
+    }
+
+    /// From when the connection dropped to when it will be given up.
+    pub fn outage(&self) -> Option<Range<Instant>> {
+        let Health::Dropped { grace, .. } = &self.health else { return None };
+        Some(grace.deadline() - self.grace..grace.deadline())
     }
 
     pub fn is_given_up(&self) -> bool {

@@ -145,6 +145,10 @@ impl Connection {
         !self.line.is_up()
     }
 
+    pub fn outage(&self) -> Option<std::ops::Range<tokio::time::Instant>> {
+        self.line.outage()
+    }
+
     pub fn rehome(&mut self) -> io::Result<()> {
         self.line.stream().map_or(Ok(()), Stream::rehome)
     }

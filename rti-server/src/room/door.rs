@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fom::Module;
-use rti_core::{Federation, Outbox, Saved};
+use rti_core::{Connections, Federation, Outbox, Saved};
 use rti_protocol::{Result, TimeType, wire::Mode};
 use tokio::sync::{mpsc, oneshot};
 
@@ -26,11 +26,19 @@ pub struct Arrival {
 }
 
 type Visit = dyn FnOnce(&mut Federation, &mut dyn Outbox) + Send;
+type Survey = dyn FnOnce(&Federation, &Connections) + Send;
 
 pub enum Mail {
     Join(Box<Arrival>),
     Visit(Box<Visit>),
-    Evict { federate: String, reason: String, done: oneshot::Sender<Result<()>> },
+    Survey(Box<Survey>),
+    /// It is time to look for waits that have grown long.
+    Review,
+    Evict {
+        federate: String,
+        reason: String,
+        done: oneshot::Sender<Result<()>>,
+    },
     Stored(Result<(), String>),
     Loaded(Result<Saved, String>),
     Destroy(oneshot::Sender<Result<()>>),
@@ -65,6 +73,17 @@ impl Door {
         input: impl FnOnce(&mut Federation, &mut dyn Outbox) -> T + Send + 'static,
     ) -> Result<T> {
         self.ask(|done| Mail::Visit(Box::new(|it, out| drop(done.send(input(it, out)))))).await
+    }
+
+    /// Looks at the federation and at its members' connections.
+    pub async fn survey<T: Send + 'static>(
+        &self,
+        look: impl FnOnce(&Federation, &Connections) -> T + Send + 'static,
+    ) -> Result<T> {
+        self.ask(|seen| {
+            Mail::Survey(Box::new(|it, connections| drop(seen.send(look(it, connections)))))
+        })
+        .await
     }
 
     pub async fn evict(&self, federate: String, reason: String) -> Result<()> {

@@ -9,6 +9,7 @@ mod run;
 mod scribe;
 mod seat;
 mod seats;
+mod vigil;
 
 use std::{net::SocketAddr, sync::Arc, task::Poll, time::Duration};
 
@@ -28,6 +29,7 @@ use self::{
     scribe::Scribe,
     seat::{Seat, SeatId},
     seats::Seats,
+    vigil::Vigil,
 };
 use crate::{
     connection::{End, Request},
@@ -49,7 +51,7 @@ pub fn open(
     let (sender, mailbox) = mpsc::unbounded_channel();
     let door =
         Door { name: listing.name.clone(), time_type: federation.time_type(), mailbox: sender };
-    let span = tracing::warn_span!("federation", name = &*listing.name);
+    let span = tracing::warn_span!("in", federation = &*listing.name);
     let room = Room {
         federation,
         seats: Seats::default(),
@@ -59,6 +61,7 @@ pub fn open(
         opened: Instant::now(),
         store,
         scribe: None,
+        vigil: Vigil::new(&listing.directory, door.clone()),
         heirs: Vec::new(),
     };
     (door, room.live(listing).instrument(span))
@@ -74,6 +77,7 @@ struct Room {
     store: Store,
     /// Started by the first report that goes to a file.
     scribe: Option<Scribe>,
+    vigil: Vigil,
     /// Those who ask for the name of a member whose connection has dropped. Usually they are that
     /// federate, started again, so they wait until it has resumed or is lost.
     heirs: Vec<Arrival>,
@@ -133,10 +137,12 @@ impl Room {
             };
             let now = opened.elapsed();
             self.federation.tick(now, &mut self.seats);
+            let is_review = matches!(mail, Some(Mail::Review));
             match mail {
-                None => {}
+                None | Some(Mail::Review) => {}
                 Some(Mail::Join(arrival)) => self.join(*arrival),
                 Some(Mail::Visit(visit)) => visit(&mut self.federation, &mut self.seats),
+                Some(Mail::Survey(look)) => look(&self.federation, &self.seats.connections(opened)),
                 Some(Mail::Evict { federate, reason, done }) => {
                     let _ = done.send(self.evict(&federate, reason));
                 }
@@ -155,6 +161,12 @@ impl Room {
             std::mem::take(&mut self.seats.storage)
                 .into_iter()
                 .for_each(|request| self.use_disk(request));
+            match is_review {
+                true => {
+                    self.vigil.review(now, self.federation.waits(&self.seats.connections(opened)))
+                }
+                false => self.vigil.stir(),
+            }
             if now > weighed + Duration::from_millis(1) {
                 weighed = now;
                 if self.federation.bulk() >= bulk {

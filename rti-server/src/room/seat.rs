@@ -11,11 +11,15 @@ use std::{
 
 use bytes::BytesMut;
 use rti_protocol::{Call, FederateHandle, wire::Mode};
+use tokio::time::Instant;
 
 use crate::connection::{Connection, End, OVERFULL, Request, WINDOW};
 
 /// A member is congested from when this much output is left after a write, until half has gone.
 const CONGESTED: usize = 1 << 20;
+
+/// With this much withheld a sender may have no credit, as up to a quarter is not returned at once.
+const EXHAUSTED: usize = WINDOW / 4 * 3;
 
 /// A seat may be reused, which at worst makes its next holder look for work once too often.
 pub type SeatId = usize;
@@ -32,6 +36,8 @@ pub struct Seat {
     /// The congested members that hold up this one's credit.
     stalled_by: BTreeSet<SeatId>,
     withheld: usize,
+    /// When that reached [`EXHAUSTED`].
+    exhausted: Option<Instant>,
     /// A call that came without credit, or from a member that does not read.
     parked: Option<Request>,
 }
@@ -47,6 +53,7 @@ impl Seat {
             stalls: BTreeSet::new(),
             stalled_by: BTreeSet::new(),
             withheld: 0,
+            exhausted: None,
             parked: None,
         }
     }
@@ -97,12 +104,21 @@ impl Seat {
     pub fn withhold(&mut self, cost: usize, readers: impl Iterator<Item = SeatId>) {
         self.withheld += cost;
         self.stalled_by.extend(readers);
+        if self.withheld >= EXHAUSTED {
+            self.exhausted.get_or_insert_with(Instant::now);
+        }
+    }
+
+    /// Since when the member has been out of credit, and the readers that it waits for.
+    pub fn stall(&self) -> Option<(Instant, impl Iterator<Item = SeatId>)> {
+        Some((self.exhausted?, self.stalled_by.iter().copied()))
     }
 
     /// `reader` has drained or left.
     pub fn release(&mut self, reader: SeatId) {
         if self.stalled_by.remove(&reader) && self.stalled_by.is_empty() {
             self.connection.refund(std::mem::take(&mut self.withheld));
+            self.exhausted = None;
             self.waker.wake_by_ref();
         }
     }

@@ -1,13 +1,14 @@
 //! The members' connections, as the engine's outbox.
 
 use bytes::{Buf, BytesMut};
-use rti_core::{Federation, Outbox, Storage};
+use rti_core::{Connection, Connections, Federation, Outage, Outbox, Stall, Storage};
 use rti_protocol::{
     wire::{self, Mode},
     *,
 };
 use rustc_hash::FxHashMap;
 use slab::Slab;
+use tokio::time::Instant;
 
 use super::{
     run::Run,
@@ -55,6 +56,20 @@ impl Seats {
     pub fn disconnected(&self) -> impl Iterator<Item = FederateHandle> {
         let seats = self.all.iter().map(|(_, seat)| seat);
         seats.filter(|seat| seat.connection.is_dropped()).map(|seat| seat.federate)
+    }
+
+    /// The state of each member's connection, with wall times counted from `start`.
+    pub fn connections(&self, start: Instant) -> Connections {
+        let state = |seat: &Seat| Connection {
+            unwritten: seat.connection.unwritten(),
+            stall: seat.stall().map(|(since, readers)| Stall {
+                since: since - start,
+                readers: readers.filter_map(|id| Some(self.all.get(id)?.federate)).collect(),
+            }),
+            outage: (seat.connection.outage())
+                .map(|it| Outage { since: it.start - start, until: it.end - start }),
+        };
+        self.all.iter().map(|(_, seat)| (seat.federate, state(seat))).collect()
     }
 
     /// Has the current thread's runtime watch every connection.

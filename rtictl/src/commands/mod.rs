@@ -1,12 +1,13 @@
 //! The commands, one to a file.
 
+mod completions;
 mod demo;
-mod federates;
 mod federations;
 mod fom_check;
 mod fom_generate;
 mod fom_merge;
 mod fom_show;
+mod inspect;
 mod new;
 mod steer;
 
@@ -22,8 +23,8 @@ pub enum Command {
     Demo(demo::Args),
     /// List the running federations
     Federations,
-    /// List a federation's members, and where each stands in logical time
-    Federates(federates::Args),
+    #[command(flatten)]
+    Inspect(inspect::Command),
     #[command(flatten)]
     Steer(steer::Command),
     /// Work with object model files
@@ -31,6 +32,8 @@ pub enum Command {
     Fom(FomCommand),
     /// Make a crate with a typed federate for an object model
     New(new::Args),
+    /// Print a script that has a shell complete these commands
+    Completions(completions::Args),
 }
 
 #[derive(Subcommand)]
@@ -50,13 +53,14 @@ impl Command {
         match self {
             Self::Demo(args) => demo::run(&args, output),
             Self::Federations => federations::run(admin, output),
-            Self::Federates(args) => federates::run(&args, admin, output),
+            Self::Inspect(command) => command.run(admin, output).map(|()| ExitCode::SUCCESS),
             Self::Fom(FomCommand::Check(args)) => fom_check::run(&args, output),
             Self::Fom(FomCommand::Show(args)) => fom_show::run(&args, output),
             Self::Fom(FomCommand::Merge(args)) => fom_merge::run(&args, output),
             Self::Fom(FomCommand::Generate(args)) => fom_generate::run(&args, output),
             Self::Steer(command) => command.run(admin, output),
             Self::New(args) => new::run(&args, output),
+            Self::Completions(args) => completions::run(&args, output),
         }
     }
 }

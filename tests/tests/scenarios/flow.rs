@@ -49,7 +49,7 @@ fn two_async_federates_on_one_thread_can_flood_each_other(rti: &Rti) {
 }
 
 /// Sends until the RTI holds the sender up, and tells how many went.
-async fn send_until_stalled(rti: &Rti, series: &Series, sender: &mut Federate) -> Outcome<u32> {
+pub async fn send_until_stalled(rti: &Rti, series: &Series, sender: &mut Federate) -> Outcome<u32> {
     for n in 0..FLOOD {
         // The Federate Protocol has no credit. A sender that is held up just hears nothing.
         if rti.is_fedpro() && n > 0 {

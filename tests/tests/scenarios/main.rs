@@ -16,6 +16,7 @@ mod modules;
 mod mom;
 mod names;
 mod objects;
+mod operators;
 mod overloads;
 mod ownership;
 mod regions;

@@ -8,7 +8,14 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crate::{prelude::*, traffic::*, transports::Certificate};
+use rti_protocol::admin::WaitKind;
+
+use crate::{
+    operators::{wait_of, waits},
+    prelude::*,
+    traffic::*,
+    transports::Certificate,
+};
 
 const SCHEMES: [&str; 4] = ["tcp", "fedpro", "tls", "fedpro+tls"];
 
@@ -145,6 +152,29 @@ fn a_federate_that_is_computing_is_reconnected_without_its_help() -> Outcome {
         site.relay.connections.recv_timeout(PATIENCE)?;
         shaky.hears([interaction("Note")]);
     }
+    Ok(())
+}
+
+#[test]
+fn operators_are_told_of_a_dropped_connection_and_of_who_waits_for_it() -> Outcome {
+    let site = Site::new("tcp", 2 * PATIENCE, usize::MAX)?;
+    let [mut steady, mut shaky] = site.members()?;
+    shaky.become_regulating(1, PATIENCE)?;
+    steady.become_constrained(PATIENCE)?;
+    steady.time_advance_request(10)?;
+    let target = site.relay.target.lock().unwrap().take();
+    site.relay.cut()?;
+
+    let resume = wait_of(&site.rti, WaitKind::Resume);
+    assert_eq!(resume.blocked_by, ["shaky"]);
+    let cause = "for shaky to resume: its connection has dropped, and it counts as lost in ";
+    assert!(resume.explanation.contains(cause), "{resume:?}");
+    let time = wait_of(&site.rti, WaitKind::Time);
+    assert!(time.explanation.ends_with("; the connection of shaky has dropped"), "{time:?}");
+
+    *site.relay.target.lock().unwrap() = target;
+    shaky.time_advance_request(10)?;
+    assert_eq!(waits(&site.rti), []);
     Ok(())
 }
 

@@ -7,7 +7,7 @@ use crate::{
     message::{Content, Message},
     mom::Counts,
     objects::Use,
-    routes::{Kind, Route},
+    routes::Route,
 };
 
 impl Federation {
@@ -72,24 +72,7 @@ impl Federation {
 
     /// Counts the messages that have taken a route.
     pub(crate) fn count_route(&mut self, route: &Route) {
-        let (Delivery { producer, transportation, .. }, taken) =
-            (route.delivery.clone(), route.taken);
-        let receivers = route.cuts.iter().flat_map(|cut| &cut.receivers).chain(&route.receivers);
-        for &federate in [producer].iter().chain(receivers).filter(|_| taken > 0) {
-            let traffic = &mut self.mom[federate].traffic;
-            let (tally, class) = match (&route.kind, federate == producer) {
-                (Kind::Update(shape), true) => {
-                    traffic.updates += taken;
-                    (&mut traffic.updates_sent, shape.class().0)
-                }
-                (Kind::Update(shape), false) => {
-                    (&mut traffic.reflections_received, shape.class().0)
-                }
-                (Kind::Interaction(class), true) => (&mut traffic.interactions_sent, class.0),
-                (Kind::Interaction(class), false) => (&mut traffic.interactions_received, class.0),
-            };
-            tally.by(transportation).add_many(class, taken);
-        }
+        route.parties().for_each(|federate| self.mom[federate].traffic.add_route(federate, route));
     }
 
     pub(crate) fn count_discovery(

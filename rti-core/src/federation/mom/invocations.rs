@@ -72,7 +72,11 @@ impl Federation {
         error: &Error,
         out: &mut Post<'_>,
     ) {
-        if self.members.contains(federate) && self.members[federate].switches.exception_reporting {
+        if !self.members.contains(federate) {
+            return;
+        }
+        self.members[federate].refused(service, error, self.meters.now);
+        if self.members[federate].switches.exception_reporting {
             let parameters = |_: &Self| {
                 [vec![("HLAservice", text(service)), ("HLAexception", text(&error.to_string()))]]
             };

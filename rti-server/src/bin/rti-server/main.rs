@@ -13,7 +13,7 @@ use anyhow::Context;
 use clap::Parser;
 use rti_server::{AdminApi, Rti};
 
-use settings::{Cli, Settings};
+use settings::{Cli, LogFormat, Settings};
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> ExitCode {
@@ -24,14 +24,17 @@ async fn main() -> ExitCode {
 }
 
 async fn run(cli: Cli) -> anyhow::Result<()> {
-    let Settings { listen, admin, access, log, rti: config } = cli.settings()?;
-    tracing_subscriber::fmt()
+    let Settings { listen, admin, access, log, log_format, rti: config } = cli.settings()?;
+    let logger = tracing_subscriber::fmt()
         .with_writer(anstream::stderr)
         .with_max_level(log)
         .with_target(false)
         // Reporting that the log is closed would panic, on a thread that runs federations.
-        .log_internal_errors(false)
-        .init();
+        .log_internal_errors(false);
+    match log_format {
+        LogFormat::Text => logger.init(),
+        LogFormat::Json => logger.json().flatten_event(true).with_span_list(false).init(),
+    }
     if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
         tracing::warn!("cannot raise the limit on open files: {error}");
     }

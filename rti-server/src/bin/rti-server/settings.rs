@@ -4,6 +4,7 @@ use std::{
     fs::File,
     io::{self, Read},
     net::{Ipv4Addr, SocketAddr, ToSocketAddrs},
+    num::NonZeroU32,
     path::{Path, PathBuf},
     str::FromStr,
     time::Duration,
@@ -25,6 +26,7 @@ pub struct Settings {
     pub admin: SocketAddr,
     pub access: Access,
     pub log: LevelFilter,
+    pub log_format: LogFormat,
     pub rti: Config,
 }
 
@@ -88,6 +90,14 @@ struct Choices {
     /// How much is logged to standard error [default: info]
     #[arg(long, env = "PARTITA_LOG", value_name = "LEVEL")]
     log: Option<Level>,
+    /// How the log is written [default: text]
+    #[arg(long, env = "PARTITA_LOG_FORMAT", value_name = "FORMAT")]
+    #[serde(alias = "log_format")]
+    log_format: Option<LogFormat>,
+    /// Log a wait, with its cause, once it has lasted this long [default: 10]
+    #[arg(long, env = "PARTITA_LONG_WAIT", value_name = "SECONDS")]
+    #[serde(alias = "long_wait")]
+    long_wait: Option<NonZeroU32>,
     /// Tell time-constrained federates of an untimed save at once, not only while they advance
     #[arg(long, env = "PARTITA_SAVE_WITHOUT_ADVANCE", value_name = "BOOL")]
     #[arg(num_args = 0..=1, default_missing_value = "true", value_parser = BoolishValueParser::new())]
@@ -111,6 +121,9 @@ impl Cli {
             given.save_without_advance.or(file.save_without_advance).unwrap_or(false);
         rti.resume_grace = (given.resume_grace.or(file.resume_grace))
             .map_or(DEFAULT_GRACE, |seconds| Duration::from_secs(seconds.into()));
+        if let Some(seconds) = given.long_wait.or(file.long_wait) {
+            rti.long_wait = Duration::from_secs(seconds.get().into());
+        }
         rti.fom_dir = given.fom_dir.or(file.fom_dir);
         if let Some(fom_dir) = &rti.fom_dir {
             ensure!(fom_dir.is_dir(), "the FOM folder (--fom-dir) {fom_dir:?} is not a folder");
@@ -130,6 +143,7 @@ impl Cli {
             listen: address(given.listen.or(file.listen), DEFAULT_PORT),
             admin: address(given.admin.or(file.admin), DEFAULT_ADMIN_PORT),
             log: given.log.or(file.log).unwrap_or(Level::Info).into(),
+            log_format: given.log_format.or(file.log_format).unwrap_or(LogFormat::Text),
             rti,
         })
     }
@@ -208,6 +222,13 @@ enum Level {
     Warn,
     Info,
     Debug,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LogFormat {
+    Text,
+    Json,
 }
 
 impl From<Level> for LevelFilter {

@@ -2,6 +2,7 @@
 
 mod binaries;
 mod daemon;
+mod log;
 mod processes;
 mod relay;
 mod reports;

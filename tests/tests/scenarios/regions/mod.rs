@@ -9,7 +9,7 @@ use std::ops::Range;
 use crate::prelude::*;
 
 /// Subscribes to an interaction class with a new region.
-fn listen<const N: usize>(
+pub fn listen<const N: usize>(
     federate: &mut Actor,
     class: &str,
     ranges: [(&str, Range<u32>); N],

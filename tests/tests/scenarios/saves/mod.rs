@@ -46,7 +46,10 @@ pub fn save<const N: usize>(members: [&mut Actor; N], label: &str) -> Outcome {
 
 /// Runs a restore until all have been told. Returns the name that each is to take over.
 #[track_caller]
-fn begin_restore<const N: usize>(members: [&mut Actor; N], label: &str) -> Outcome<[String; N]> {
+pub fn begin_restore<const N: usize>(
+    members: [&mut Actor; N],
+    label: &str,
+) -> Outcome<[String; N]> {
     members[0].request_federation_restore(label)?;
     let accepted = RequestFederationRestoreSucceeded { label: label.into() };
     assert_eq!(members[0].next_callback_within(PATIENCE)?, Some(accepted));
