@@ -17,6 +17,7 @@
 //! | `routes` | Where earlier sends went |
 //! | `time` | Clocks, held messages and the bounds on advancing |
 //! | `mom` | Counts, timers and modules, for the management object model |
+//! | `tap` | What taps have seen, and the sampling of floods |
 //! | `unseen` | Callbacks that a member's calls may cross |
 //!
 //! The handlers under `federation` tie the parts together, one file for each kind of work. Those
@@ -40,6 +41,7 @@ mod saves;
 mod snapshot;
 mod subscriptions;
 mod synchronization;
+mod tap;
 mod time;
 mod unseen;
 
@@ -49,6 +51,7 @@ pub use federation::{
 pub use model::{create_model, parse_modules};
 pub use outbox::{Outbox, Storage};
 pub use snapshot::Saved;
+pub use tap::ByTap;
 
 /// A map with quick look-ups that iterates in order of insertion, so that output never depends on
 /// hashing.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+pub use rti_protocol::tap::Content;
 use rti_protocol::*;
 use serde::{Deserialize, Serialize};
 
@@ -19,22 +20,6 @@ pub struct Message {
     /// The federation's era, if everybody for whom the message was held wanted all of it then.
     #[serde(skip)]
     pub whole_in: Option<u64>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Content {
-    Update {
-        object: ObjectInstanceHandle,
-        values: AttributeValues,
-    },
-    Interaction {
-        class: InteractionClassHandle,
-        target: Option<ObjectInstanceHandle>,
-        values: ParameterValues,
-    },
-    Removal {
-        object: ObjectInstanceHandle,
-    },
 }
 
 /// The form in which one receiver gets a message.
@@ -75,12 +60,7 @@ impl Message {
 
     /// About how much memory it takes while it is held. Saves count on the formula.
     pub fn size(&self) -> usize {
-        let values = match &self.content {
-            Content::Update { values, .. } => values.size(),
-            Content::Interaction { values, .. } => values.size(),
-            Content::Removal { .. } => 0,
-        };
-        256 + values + self.tag.len()
+        256 + self.content.size() + self.tag.len()
     }
 
     pub fn is_best_effort(&self) -> bool {

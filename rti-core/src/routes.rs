@@ -63,7 +63,8 @@ impl Routes {
         self.by_sender.is_empty()
     }
 
-    /// Passes `send` on by the first of the sender's routes that `fits`, if there is one.
+    /// Passes `send` on by the first of the sender's routes that `fits`, if there is one, and gives
+    /// its transportation type.
     #[inline]
     pub fn take(
         &mut self,
@@ -71,11 +72,9 @@ impl Routes {
         send: &PlainSend<'_>,
         fits: impl Fn(&Kind) -> bool,
         mut pass_on: impl FnMut(&[FederateHandle], &PlainSend<'_>, &Delivery),
-    ) -> bool {
+    ) -> Option<TransportationTypeHandle> {
         let mut own = self.by_sender.get_mut(&sender).into_iter().flatten();
-        let Some(route) = own.find(|it| send.has_exactly(&it.handles) && fits(&it.kind)) else {
-            return false;
-        };
+        let route = own.find(|it| send.has_exactly(&it.handles) && fits(&it.kind))?;
         route.taken += 1;
         if !route.receivers.is_empty() {
             pass_on(&route.receivers, send, &route.delivery);
@@ -83,7 +82,7 @@ impl Routes {
         for Cut { kept, receivers } in &route.cuts {
             pass_on(receivers, &send.only(kept, &mut self.room), &route.delivery);
         }
-        true
+        Some(route.delivery.transportation)
     }
 
     /// Gives the route that has made way.

@@ -103,6 +103,11 @@ impl Synchronization {
         })
     }
 
+    /// The open points, each with its tag.
+    pub fn tags(&self) -> impl Iterator<Item = (&str, &Tag)> {
+        self.points.iter().map(|(label, point)| (label.as_str(), &point.tag))
+    }
+
     /// The set of an open point, each with whether it has achieved it.
     pub fn progress(&self, label: &str) -> BTreeMap<FederateHandle, bool> {
         let Some(point) = self.points.get(label) else { return BTreeMap::new() };

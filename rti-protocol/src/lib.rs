@@ -6,7 +6,7 @@
 //!   through [`session`].
 //! - [`rules`] holds the checks that the engine applies and the SDK repeats, so that a send can
 //!   fail at once without waiting for a reply.
-//! - [`admin`] is what operators are told.
+//! - [`admin`] is what operators are told, and [`tap`] the traffic that they see and record.
 //! - The rest is what services take and return: handles, times, values and exceptions.
 
 pub mod admin;
@@ -27,6 +27,7 @@ mod service;
 pub mod session;
 mod switch;
 mod table;
+pub mod tap;
 mod time;
 mod values;
 pub mod wire;

@@ -22,6 +22,12 @@ pub enum Subject {
 }
 
 impl PlainSend<'_> {
+    /// The bytes of its values and its tag.
+    #[inline]
+    pub fn size(&self) -> usize {
+        self.entries.len() + self.tag.len()
+    }
+
     /// Whether it has a value for exactly the attributes or parameters with these ascending numbers.
     #[inline]
     pub fn has_exactly(&self, handles: &[u32]) -> bool {

@@ -14,7 +14,7 @@ use crate::{
     Config,
     connection::Sessions,
     modules::Shelf,
-    room::{self, Door},
+    room::{self, Door, Fidelity, Tap},
     store::Store,
     threads::Threads,
 };
@@ -83,6 +83,11 @@ impl Directory {
     /// A federation's merged object model.
     pub async fn object_model(&self, federation: &str) -> Result<Arc<Fdd>> {
         self.find(federation)?.inspect(|federation| federation.fdd().clone()).await
+    }
+
+    /// Opens a tap on a federation's traffic. Its first batch tells how things stand.
+    pub async fn tap(&self, federation: &str, fidelity: Fidelity) -> Result<Tap> {
+        self.find(federation)?.tap(fidelity).await
     }
 
     /// Resigns a member by its automatic resign directive. It is told `reason` and stays connected.

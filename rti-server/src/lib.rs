@@ -35,6 +35,7 @@ mod threads;
 #[cfg(feature = "admin")]
 pub use admin::{Access, AdminApi};
 pub use directory::Directory;
+pub use room::{Fidelity, Tap};
 pub use rti::{Config, Rti};
 pub use rti_core::Settings;
 pub use stream::Tls;

@@ -14,6 +14,10 @@ use crate::{
 
 impl Federation {
     pub(super) fn dispatch(&mut self, mut message: Message, out: &mut Post<'_>) {
+        // A removal has been shown already, ahead of its object's end.
+        if message.removed_object().is_none() {
+            self.show_message(&message);
+        }
         // Most receivers get all of a message, and need no sorting into groups.
         let (mut plain, mut others, mut later) = (Federates::new(), Vec::new(), Federates::new());
         let object = self.subject(&message);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rti_protocol::*;
+use rti_protocol::{tap::Event, *};
 
 use super::Federation;
 use crate::{
@@ -25,6 +25,7 @@ impl Federation {
             declared.publications.check_object_class(&self.fdd, class, regions.attributes())?;
         let uses = declared.regions.for_attributes(&self.fdd, class, regions)?;
         self.objects.register(object, class, name, owned.clone())?;
+        self.show(|this| [this.registration_event(object)]);
         self.mom[object.registrar].traffic.registered += 1;
         self.associate(object, class, uses);
         self.review(object, None, out);
@@ -84,6 +85,7 @@ impl Federation {
     fn remove(&mut self, object: ObjectInstanceHandle, removal: Message, out: &mut Post<'_>) {
         let Message { sender, retraction, .. } = removal;
         if let Fate::Live = self.objects[object].fate() {
+            self.show_message(&removal);
             match retraction {
                 Some(deletion) => self.objects.doom(object, deletion, Arc::new(removal.clone())),
                 None => self.end(object),
@@ -157,6 +159,7 @@ impl Federation {
     /// Ends the object for good. Those who have not had its removal go on knowing it until then.
     pub(super) fn end(&mut self, object: ObjectInstanceHandle) {
         self.era += 1;
+        self.tap.note(|| Event::Ended { object });
         self.transfers.end(object);
         self.associations.retain(object, |_, _| false);
         self.objects.delete(object);

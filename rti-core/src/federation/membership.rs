@@ -1,7 +1,7 @@
 //! Joining, the ways of leaving, and the calls about other members.
 
 use fom::Module;
-use rti_protocol::*;
+use rti_protocol::{tap::Event, *};
 
 use super::Federation;
 use crate::{Outbox, members::Member, model, mom::Catalog, outbox::Post, unseen::Item};
@@ -30,7 +30,9 @@ impl Federation {
         }
         let name = self.members.choose_name(name)?;
         if !modules.is_empty() {
+            let known = self.modules().len();
             self.model = self.model.extend(&modules).map_err(model::exception)?;
+            let is_extended = self.modules().len() > known;
             if *self.model.fdd() != self.fdd {
                 self.fdd = self.model.fdd().clone();
                 self.catalog = Catalog::new(&self.fdd);
@@ -39,6 +41,7 @@ impl Federation {
                     &Notice::FomExtended { fdd: self.fdd.clone() },
                 );
             }
+            self.show(|this| is_extended.then(|| this.model_event()));
         }
         let call = ExecutionCall::JoinFederationExecution {
             name: Some(name.clone()),
@@ -48,6 +51,7 @@ impl Federation {
         };
         Ok(self.audit(outbox, |this, out| {
             let federate = this.members.add(Member::new(name, federate_type, &this.switches), out);
+            this.show(|this| [this.join_event(federate)]);
             this.declarations.joined(federate);
             this.objects.joined(federate);
             this.time.joined(federate);
@@ -166,13 +170,17 @@ impl Federation {
                 Reply::Done(())
             }
             RegisterFederationSynchronizationPoint { label, tag, set } => self
-                .synchronization
-                .register(&self.members, federate, label, tag, &set, out)?
+                .showing_points(|this| {
+                    this.synchronization.register(&this.members, federate, label, tag, &set, out)
+                })?
                 .into(),
-            SynchronizationPointAchieved { label, successfully } => self
-                .synchronization
-                .achieve(federate, &label, successfully, self.meters.now, out)?
-                .into(),
+            SynchronizationPointAchieved { label, successfully } => {
+                self.showing_points(|this| {
+                    this.synchronization.achieve(federate, &label, successfully, this.meters.now, out)?;
+                    this.tap.note(|| Event::Achieved { federate, label: label.clone() });
+                    Ok(Reply::Done(()))
+                })?
+            }
             GetFederateHandle { name } => self.members.handle_of(&name)?.into(),
             GetFederateName { federate } => self.members.name_of(federate)?.into(),
             GetAutomaticResignDirective {} => self.members[federate].automatic_resign.into(),
@@ -285,7 +293,8 @@ impl Federation {
 
         self.leave_save(out);
         self.fail_restore(RestoreFailureReason::FederateResigned, out);
-        self.synchronization.left(federate, out);
+        self.tap.note(|| Event::Resigned { federate });
+        self.showing_points(|this| this.synchronization.left(federate, out));
         self.advise_all_registration(ObjectClassHandle::ROOT, out);
         self.advise_all_interactions(InteractionClassHandle::ROOT, out);
         self.advisories

@@ -18,6 +18,7 @@ mod save;
 mod send;
 mod steering;
 mod switches;
+mod tapping;
 mod time;
 mod transportation;
 
@@ -44,6 +45,7 @@ use crate::{
     routes::Routes,
     saves::Saves,
     synchronization::Synchronization,
+    tap::Tap,
     time::{Hold, Timelines},
 };
 
@@ -87,6 +89,7 @@ pub struct Federation {
     advisories: Advisories,
     meters: Meters,
     routes: Routes,
+    tap: Tap,
     /// It changes with everything that could change who wants a held message.
     era: u64,
     time: Timelines,
@@ -120,6 +123,7 @@ impl Federation {
             advisories: Advisories::default(),
             meters: Meters::default(),
             routes: Routes::default(),
+            tap: Tap::default(),
             era: 0,
             time: Timelines::new(time_type),
             hold: Hold::default(),

@@ -37,7 +37,8 @@ impl Federation {
             Kind::Update(shape) => object.is_some_and(|object| object.has(shape)),
             Kind::Interaction(class) => send.subject == Subject::Interaction(*class),
         };
-        self.routes.take(sender, send, fits, pass_on)
+        let taken = self.routes.take(sender, send, fits, pass_on);
+        taken.inspect(|&transportation| self.tap.repeat(sender, transportation, send)).is_some()
     }
 
     /// Whether a call leaves alone who wants what. A command to the MOM may change anything.

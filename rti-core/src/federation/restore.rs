@@ -206,6 +206,7 @@ impl Federation {
         self.saves.restored = self.meters.now;
 
         self.review_audits();
+        self.show(Self::overview);
         out.outbox.rebind(handles);
         for federate in self.members.handles() {
             self.resume_mom(federate, out);

@@ -1,6 +1,6 @@
 //! Time management calls, and taking the steps that they make possible.
 
-use rti_protocol::*;
+use rti_protocol::{tap::Event, *};
 
 use super::Federation;
 use crate::{outbox::Post, time::Step};
@@ -48,6 +48,8 @@ impl Federation {
         out: &mut Post<'_>,
     ) -> Result<()> {
         let receivers = self.time.retract(federate, message)?;
+        let (serial, time) = (message.serial, self.time_type().time(message.time));
+        self.tap.note(|| Event::Retracted { federate, serial, time });
         out.broadcast(&receivers, &Callback::RequestRetraction { message });
         self.reprieve(message, out);
         Ok(())
@@ -117,6 +119,10 @@ impl Federation {
                 );
             }
         };
+        if let Callback::TimeAdvanceGrant { time } | Callback::FlushQueueGrant { time, .. } = answer
+        {
+            self.tap.sample(federate, 0, || Event::Advanced { federate, time });
+        }
         out.send(federate, answer);
         self.count_time(federate);
         self.expire(federate, out);

@@ -126,6 +126,11 @@ impl Object {
         self.name.as_deref().map_or_else(|| handle.generated_name(), str::to_owned)
     }
 
+    /// The name that it was registered with, if any.
+    pub fn given_name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
     pub fn fate(&self) -> &Fate {
         &self.fate
     }

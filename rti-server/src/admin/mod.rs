@@ -5,6 +5,7 @@ mod inspect;
 mod monitoring;
 mod routes;
 mod steer;
+mod traffic;
 
 use std::{io, net::SocketAddr, sync::Arc};
 

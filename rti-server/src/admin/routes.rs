@@ -18,6 +18,7 @@ pub fn router(directory: Directory) -> Router {
         .merge(super::inspect::router())
         .merge(super::monitoring::router())
         .merge(super::steer::router())
+        .merge(super::traffic::router())
         .fallback(unknown)
         .with_state(directory)
 }

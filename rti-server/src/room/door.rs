@@ -7,6 +7,7 @@ use rti_core::{Connections, Federation, Outbox, Saved};
 use rti_protocol::{Result, TimeType, wire::Mode};
 use tokio::sync::{mpsc, oneshot};
 
+use super::{Fidelity, Tap};
 use crate::{connection::Connection, directory::not_running, lobby};
 
 #[derive(Clone, Debug)]
@@ -39,6 +40,7 @@ pub enum Mail {
         reason: String,
         done: oneshot::Sender<Result<()>>,
     },
+    Tap(Fidelity, oneshot::Sender<Tap>),
     Stored(Result<(), String>),
     Loaded(Result<Saved, String>),
     Destroy(oneshot::Sender<Result<()>>),
@@ -88,6 +90,10 @@ impl Door {
 
     pub async fn evict(&self, federate: String, reason: String) -> Result<()> {
         self.ask(|done| Mail::Evict { federate, reason, done }).await?
+    }
+
+    pub async fn tap(&self, fidelity: Fidelity) -> Result<Tap> {
+        self.ask(|opened| Mail::Tap(fidelity, opened)).await
     }
 
     pub async fn destroy(&self) -> Result<()> {

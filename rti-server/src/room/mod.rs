@@ -9,6 +9,7 @@ mod run;
 mod scribe;
 mod seat;
 mod seats;
+mod taps;
 mod vigil;
 
 use std::{net::SocketAddr, sync::Arc, task::Poll, time::Duration};
@@ -22,14 +23,18 @@ use tokio::{
 };
 use tracing::Instrument;
 
-pub use self::door::{Arrival, Door};
 use self::{
     door::Mail,
     ready::Ready,
     scribe::Scribe,
-    seat::{Seat, SeatId},
+    seat::{Seat, SeatId, TAPS},
     seats::Seats,
+    taps::Taps,
     vigil::Vigil,
+};
+pub use self::{
+    door::{Arrival, Door},
+    taps::{Fidelity, Tap},
 };
 use crate::{
     connection::{End, Request},
@@ -61,6 +66,7 @@ pub fn open(
         opened: Instant::now(),
         store,
         scribe: None,
+        taps: Taps::default(),
         vigil: Vigil::new(&listing.directory, door.clone()),
         heirs: Vec::new(),
     };
@@ -77,6 +83,7 @@ struct Room {
     store: Store,
     /// Started by the first report that goes to a file.
     scribe: Option<Scribe>,
+    taps: Taps,
     vigil: Vigil,
     /// Those who ask for the name of a member whose connection has dropped. Usually they are that
     /// federate, started again, so they wait until it has resumed or is lost.
@@ -146,6 +153,11 @@ impl Room {
                 Some(Mail::Evict { federate, reason, done }) => {
                     let _ = done.send(self.evict(&federate, reason));
                 }
+                Some(Mail::Tap(fidelity, opened)) => {
+                    let tap = self.taps.open(fidelity, self.ready.waker(TAPS));
+                    self.feed_taps(now);
+                    let _ = opened.send(tap);
+                }
                 Some(Mail::Stored(outcome)) => self.federation.stored(outcome, &mut self.seats),
                 Some(Mail::Loaded(outcome)) => self.federation.loaded(outcome, &mut self.seats),
                 Some(Mail::Destroy(done)) => match self.federation.check_destroyable() {
@@ -155,6 +167,7 @@ impl Room {
             }
             self.ready.take(&mut woken);
             woken.iter().for_each(|&seat| self.serve(seat));
+            self.feed_taps(now);
             self.seats
                 .write(|federate, congested| self.federation.set_congested(federate, congested));
             std::mem::take(&mut self.heirs).into_iter().for_each(|heir| self.join(heir));
@@ -173,6 +186,14 @@ impl Room {
                     return None;
                 }
             }
+        }
+    }
+
+    /// This comes before the turn's writes, so taps have whatever a federate has heard of.
+    #[inline]
+    fn feed_taps(&mut self, now: Duration) {
+        if !self.taps.is_empty() {
+            self.seats.wait_for_taps(self.taps.feed(&mut self.federation, now));
         }
     }
 

@@ -24,6 +24,9 @@ const EXHAUSTED: usize = WINDOW / 4 * 3;
 /// A seat may be reused, which at worst makes its next holder look for work once too often.
 pub type SeatId = usize;
 
+/// Stands for the federation's taps where they act like a member: they wake it, and can be congested.
+pub const TAPS: SeatId = SeatId::MAX;
+
 pub struct Seat {
     pub federate: FederateHandle,
     pub connection: Connection,

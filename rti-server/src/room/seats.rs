@@ -12,7 +12,7 @@ use tokio::time::Instant;
 
 use super::{
     run::Run,
-    seat::{Seat, SeatId},
+    seat::{Seat, SeatId, TAPS},
 };
 use crate::connection::Encodings;
 
@@ -29,6 +29,8 @@ pub struct Seats {
     staged: BytesMut,
     /// The congested members that it has fed.
     fed: Vec<SeatId>,
+    /// A lossless tap is behind. Every call feeds it.
+    is_tap_congested: bool,
     encodings: Encodings,
     run: Run,
     /// What the engine has asked of the disk this turn.
@@ -162,6 +164,9 @@ impl Seats {
     #[inline]
     fn charge(&mut self, caller: SeatId, cost: usize) {
         let seat = &mut self.all[caller];
+        if self.is_tap_congested && cost > 0 {
+            self.fed.push(TAPS);
+        }
         if self.fed.is_empty() {
             seat.connection.refund(cost);
         } else {
@@ -189,6 +194,13 @@ impl Seats {
             }
         }
         self.dirty = dirty;
+    }
+
+    /// Starts or stops holding up senders for a tap.
+    pub fn wait_for_taps(&mut self, is_congested: bool) {
+        if std::mem::replace(&mut self.is_tap_congested, is_congested) && !is_congested {
+            self.all.iter_mut().for_each(|(_, seat)| seat.release(TAPS));
+        }
     }
 
     fn release_stalled(&mut self, reader: SeatId) {

@@ -1,0 +1,164 @@
+//! Finding where objects are, in a model that nobody has described to us.
+
+use std::sync::Arc;
+
+use fom::encoding::dynamic::Value;
+use rti_protocol::{
+    AttributeHandle,
+    tap::{Entry, Instance, Model},
+};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+type Vector = [f64; 3];
+
+/// The RPR FOM's names for an entity's motion, and for the geocentric position in it.
+const SPATIAL: &str = "Spatial";
+const WORLD_LOCATION: &str = "WorldLocation";
+
+#[derive(Serialize)]
+pub struct Plan {
+    total: usize,
+    origin: Option<Origin>,
+    entities: Vec<Entity>,
+}
+
+#[derive(Serialize)]
+struct Entity {
+    name: Arc<str>,
+    class: Option<String>,
+    x: f64,
+    y: f64,
+    z: f64,
+}
+
+/// Keeps the origin still from one plan to the next.
+#[derive(Default)]
+pub struct Surveyor(Option<Origin>);
+
+/// A point on the WGS 84 ellipsoid, in degrees.
+#[derive(Clone, Copy, Serialize)]
+struct Origin {
+    latitude: f64,
+    longitude: f64,
+}
+
+/// How sure it is that an attribute has its object's position, surest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    Spatial,
+    Itself,
+    InAField,
+}
+
+impl Surveyor {
+    pub fn survey<'a, V: Iterator<Item = (AttributeHandle, &'a [u8])>>(
+        &mut self,
+        objects: impl Iterator<Item = (&'a Model, &'a Instance, V)>,
+        limit: usize,
+    ) -> Plan {
+        // One value stands for all of its attribute, so that only those in the plan are decoded.
+        let mut claims = FxHashMap::default();
+        let placed = objects.filter_map(|(model, instance, values)| {
+            let claimed = values.filter_map(|(handle, bytes)| {
+                let claim = claims.entry(handle).or_insert_with(|| claim(model, handle, bytes));
+                Some(((*claim)?, handle, bytes))
+            });
+            Some((model, instance, claimed.min()?))
+        });
+        let placed = Vec::from_iter(placed);
+        let sample = placed.iter().step_by(placed.len().div_ceil(limit.max(1)).max(1)).take(limit);
+        let entities = sample.filter_map(|&(model, instance, (_, handle, bytes))| {
+            let (name, value) = model.attribute(handle, bytes);
+            let [x, y, z] = match find(&name, &value)? {
+                (WORLD_LOCATION, point) => self.0.get_or_insert(Origin::under(point)).local(point),
+                (_, point) => point,
+            };
+            let class = instance.class_in(model).map(|path| Entry::class_name(path).into());
+            Some(Entity { name: instance.name.clone(), class, x, y, z })
+        });
+        Plan { entities: entities.collect(), total: placed.len(), origin: self.0 }
+    }
+}
+
+fn claim(model: &Model, handle: AttributeHandle, bytes: &[u8]) -> Option<Claim> {
+    let (name, value) = model.attribute(handle, bytes);
+    match find(&name, &value) {
+        _ if name == SPATIAL => Some(Claim::Spatial),
+        // Also if this value is faulty: the next may not be.
+        _ if is_place(&name) && !matches!(value, Value::Integer(_) | Value::Text(_)) => {
+            Some(Claim::Itself)
+        }
+        found => found.map(|_| Claim::InAField),
+    }
+}
+
+fn is_place(name: &str) -> bool {
+    ["position", "location"].iter().any(|word| name.to_lowercase().contains(word))
+}
+
+/// The first position in a value, and what it is called.
+fn find<'a>(name: &'a str, value: &'a Value) -> Option<(&'a str, Vector)> {
+    let own = match value {
+        Value::Record(fields) if is_place(name) => vector(fields.values()),
+        Value::Array(elements) if is_place(name) => vector(elements.iter()),
+        _ => None,
+    };
+    match (own, value) {
+        (Some(point), _) => Some((name, point)),
+        (None, Value::Record(fields)) => fields.iter().find_map(|(name, field)| find(name, field)),
+        _ => None,
+    }
+}
+
+fn vector<'a>(parts: impl Iterator<Item = &'a Value>) -> Option<Vector> {
+    let number = |part: &Value| match part {
+        Value::Float(_) | Value::Integer(_) => part.as_float().filter(|it| it.is_finite()),
+        _ => None,
+    };
+    match parts.take(4).map(number).collect::<Option<Vec<_>>>()?[..] {
+        [x, y] => Some([x, y, 0.0]),
+        [x, y, z] => Some([x, y, z]),
+        _ => None,
+    }
+}
+
+impl Origin {
+    const RADIUS: f64 = 6_378_137.0;
+    const ECCENTRICITY_SQUARED: f64 = 6.694_379_990_14e-3;
+
+    /// Near enough under a geocentric point: exactly so for one on the ground.
+    fn under([x, y, z]: Vector) -> Self {
+        let latitude = z.atan2(x.hypot(y) * (1.0 - Self::ECCENTRICITY_SQUARED)).to_degrees();
+        Self { latitude, longitude: y.atan2(x).to_degrees() }
+    }
+
+    /// A geocentric point as metres east, north and up.
+    fn local(self, [x, y, z]: Vector) -> Vector {
+        let (sin_lat, cos_lat) = self.latitude.to_radians().sin_cos();
+        let (sin_lon, cos_lon) = self.longitude.to_radians().sin_cos();
+        let normal = Self::RADIUS / (1.0 - Self::ECCENTRICITY_SQUARED * sin_lat * sin_lat).sqrt();
+        let outward = x * cos_lon + y * sin_lon - normal * cos_lat;
+        let polar = z - normal * (1.0 - Self::ECCENTRICITY_SQUARED) * sin_lat;
+        [
+            y * cos_lon - x * sin_lon,
+            polar * cos_lat - outward * sin_lat,
+            outward * cos_lat + polar * sin_lat,
+        ]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_geocentric_point_becomes_east_north_and_up() {
+        // 45° N, 90° E on the ellipsoid.
+        let [x, y, z] = [0.0, 4_517_590.879, 4_487_348.409];
+        let origin = Origin::under([x, y, z]);
+        assert_eq!([origin.latitude, origin.longitude].map(|it| (it * 1e6).round()), [45e6, 90e6]);
+        let local = origin.local([x - 100.0, y, z + 100.0 * 2f64.sqrt()]);
+        assert_eq!(local.map(f64::round), [100.0; 3]);
+    }
+}
