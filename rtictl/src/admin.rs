@@ -3,9 +3,12 @@
 use std::{fs, io::ErrorKind, path::PathBuf, time::Duration};
 
 use anyhow::{Context, anyhow, bail, ensure};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{
+    Deserialize, Serialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
 use ureq::{
-    Body, RequestBuilder,
+    Body, BodyReader, RequestBuilder,
     http::{Response, uri::Authority},
 };
 
@@ -64,6 +67,18 @@ impl Admin {
         let request = self.prepare(ureq::post(self.url(path)), query)?;
         let request = request.config().timeout_global(Some(self.timeout())).build();
         self.read(request.content_type("application/json").send(serde_json::to_vec(body)?))
+    }
+
+    /// The answer to a `GET` that goes on for as long as the daemon has more to say.
+    pub fn stream(&self, path: &str, query: Query) -> anyhow::Result<BodyReader<'static>> {
+        let request = self.prepare(ureq::get(self.url(path)), query)?.config();
+        let request = request.timeout_connect(Some(self.timeout()));
+        match request.timeout_recv_response(Some(self.timeout())).build().call() {
+            Ok(answer) if answer.body().mime_type() == Some("application/octet-stream") => {
+                Ok(answer.into_body().into_reader())
+            }
+            refusal => self.read(refusal).and_then(|IgnoredAny| bail!("{path} is not a stream")),
+        }
     }
 
     fn url(&self, path: &str) -> String {

@@ -8,6 +8,7 @@ mod commands;
 mod modules;
 mod output;
 mod text;
+mod traffic;
 
 use std::io::Write;
 use std::process::ExitCode;

@@ -43,16 +43,47 @@ impl Output {
     pub fn warn(self, warning: impl Display) {
         let _ = writeln!(io::stderr(), "warning: {warning}");
     }
+
+    /// Tells a person what is going on, on standard error.
+    pub fn note(self, note: impl Display) {
+        let _ = writeln!(io::stderr(), "{note}");
+    }
+
+    /// Writes one of many results to a [`stream`], on one line.
+    pub fn line(
+        self,
+        out: &mut dyn Write,
+        result: &(impl Display + Serialize),
+    ) -> anyhow::Result<()> {
+        match self.json {
+            true => Ok(writeln!(out, "{}", escape(&serde_json::to_string(result)?))?),
+            false => Ok(writeln!(out, "{result}")?),
+        }
+    }
+}
+
+/// Has `write` write to standard output, until it is done or the reader has left.
+pub fn stream(write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>) -> anyhow::Result<()> {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    let has_left = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+    match write(&mut out).and_then(|()| Ok(out.flush()?)) {
+        Err(error) if error.downcast_ref().is_some_and(has_left) => Ok(()),
+        written => written,
+    }
+}
+
+fn json(result: &impl Serialize) -> serde_json::Result<String> {
+    Ok(escape(&serde_json::to_string_pretty(result)?))
 }
 
 /// JSON lets DEL and the C1 controls stand unescaped in a string, and terminals obey them.
-fn json(result: &impl Serialize) -> serde_json::Result<String> {
+fn escape(json: &str) -> String {
     let mut text = String::new();
-    for character in serde_json::to_string_pretty(result)?.chars() {
+    for character in json.chars() {
         match character {
             '\x7f'..='\u{9f}' => text += &format!("\\u{:04x}", u32::from(character)),
             _ => text.push(character),
         }
     }
-    Ok(text)
+    text
 }

@@ -2,6 +2,7 @@
 
 mod completions;
 mod demo;
+mod export;
 mod federations;
 mod fom_check;
 mod fom_generate;
@@ -9,7 +10,10 @@ mod fom_merge;
 mod fom_show;
 mod inspect;
 mod new;
+mod record;
+mod replay;
 mod steer;
+mod tail;
 
 use std::process::ExitCode;
 
@@ -27,6 +31,14 @@ pub enum Command {
     Inspect(inspect::Command),
     #[command(flatten)]
     Steer(steer::Command),
+    /// Show a federation's traffic as it happens, decoded
+    Tail(tail::Args),
+    /// Write all of a federation's traffic to an MCAP file
+    Record(record::Args),
+    /// Play a recording into a federation
+    Replay(replay::Args),
+    /// Print a recording decoded, as CSV or, with --json, as JSON Lines
+    Export(export::Args),
     /// Work with object model files
     #[command(subcommand)]
     Fom(FomCommand),
@@ -54,6 +66,10 @@ impl Command {
             Self::Demo(args) => demo::run(&args, output),
             Self::Federations => federations::run(admin, output),
             Self::Inspect(command) => command.run(admin, output).map(|()| ExitCode::SUCCESS),
+            Self::Tail(args) => tail::run(&args, admin, output),
+            Self::Record(args) => record::run(&args, admin, output),
+            Self::Replay(args) => replay::run(&args, output),
+            Self::Export(args) => export::run(&args, output),
             Self::Fom(FomCommand::Check(args)) => fom_check::run(&args, output),
             Self::Fom(FomCommand::Show(args)) => fom_show::run(&args, output),
             Self::Fom(FomCommand::Merge(args)) => fom_merge::run(&args, output),

@@ -15,6 +15,8 @@ mod federates;
 mod member;
 mod model;
 mod plan_view;
+#[cfg(test)]
+mod replayed;
 mod summary;
 
 use std::path::PathBuf;
