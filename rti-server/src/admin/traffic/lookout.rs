@@ -53,9 +53,11 @@ struct Latest {
     federate: Option<Arc<str>>,
     wall: u64,
     time: Option<LogicalTime>,
-    /// Each value, or its size.
-    values: Vec<(AttributeHandle, Result<Box<[u8]>, usize>)>,
+    values: Vec<(AttributeHandle, Kept)>,
 }
+
+/// A value, or only its size.
+type Kept = Result<Box<[u8]>, usize>;
 
 #[derive(Serialize)]
 pub struct Page {
@@ -234,11 +236,7 @@ fn objects<'a>(
     all.filter(|(model, _, it)| filter.admits_object(it.class_in(model), Some(&it.name)))
 }
 
-fn decode(
-    model: &Model,
-    handle: AttributeHandle,
-    kept: &Result<Box<[u8]>, usize>,
-) -> (String, Value) {
+fn decode(model: &Model, handle: AttributeHandle, kept: &Kept) -> (String, Value) {
     match kept {
         Ok(bytes) => model.attribute(handle, bytes),
         Err(size) => {

@@ -68,7 +68,9 @@ impl Stage {
                 };
                 let role = role()?;
                 self.cast.cue(role)?.retract(message)?;
-                deleted.and_then(|it| self.objects.get_mut(&it)).map(|it| it.is_deleted = false);
+                if let Some(object) = deleted {
+                    find(&mut self.objects, object)?.is_deleted = false;
+                }
                 Ok(())
             }
             Event::Ended { object } => self.end(object),
