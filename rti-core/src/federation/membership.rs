@@ -176,7 +176,13 @@ impl Federation {
                 .into(),
             SynchronizationPointAchieved { label, successfully } => {
                 self.showing_points(|this| {
-                    this.synchronization.achieve(federate, &label, successfully, this.meters.now, out)?;
+                    this.synchronization.achieve(
+                        federate,
+                        &label,
+                        successfully,
+                        this.meters.now,
+                        out,
+                    )?;
                     this.tap.note(|| Event::Achieved { federate, label: label.clone() });
                     Ok(Reply::Done(()))
                 })?
