@@ -1,8 +1,8 @@
 //! Resolving datatypes, and those that cannot be.
 
-use fom::encoding::dynamic::Layouts;
+use fom::encoding::dynamic::{Layouts, Value};
 
-use crate::{layout, load};
+use crate::{bytes, layout, load};
 
 /// Why `A` has no layout, given `rows` of one `table`.
 fn fault(table: &str, rows: &str) -> String {
@@ -83,4 +83,47 @@ fn deep_nesting_is_refused_from_the_top_and_from_the_bottom() {
 fn a_datatype_of_countless_empty_records_does_not_hang_its_reader() {
     let layout = Layouts::new(doubling(127).model()).get("R127").unwrap();
     assert!(layout.from_bytes(&[]).unwrap_err().to_string().ends_with("components are empty"));
+}
+
+#[test]
+fn a_models_own_basic_type_is_signed_or_not_as_its_prose_says() {
+    for (name, prose, all_ones) in [
+        ("A", "Two's complement, most significant octet first", -1),
+        ("A", "A signed pair of octets", -1),
+        ("A", "Two octets in the range [-32768, 32767]", -1),
+        ("A", "A number", -1),
+        ("A", "Two octets, assigned by the sender", 65535),
+        ("A", "Unsigned", 65535),
+        ("A", "[0..65535]", 65535),
+        ("UInt16", "A number", 65535),
+    ] {
+        let fom = load(&format!(
+            r#"<objectModel><dataTypes><basicDataRepresentations>
+            <basicData name="{name}" size="16" encoding="{prose}"/>
+            </basicDataRepresentations></dataTypes></objectModel>"#
+        ));
+        let layout = Layouts::new(fom.model()).get(name).unwrap();
+        assert_eq!(layout.from_bytes(&[0xff; 2]), Ok(Value::Integer(all_ones)), "{prose}");
+    }
+}
+
+#[test]
+fn an_enumerator_may_be_written_with_the_other_sign_than_its_representation() {
+    for (representation, value, digits) in [
+        ("HLAinteger32BE", "0x80000000", "80000000"),
+        ("HLAinteger16LE", "65534", "feff"),
+        ("HLAinteger16BE", "0X1F", "001f"),
+        ("HLAoctet", "-1", "ff"),
+    ] {
+        let fom = load(&format!(
+            "<objectModel><dataTypes><enumeratedDataTypes>
+            <enumeratedData name='A' representation='{representation}'>
+            <enumerator name='Top' value='{value}'/>
+            </enumeratedData></enumeratedDataTypes></dataTypes></objectModel>"
+        ));
+        let (layout, top) =
+            (Layouts::new(fom.model()).get("A").unwrap(), Value::Text("Top".into()));
+        assert_eq!(layout.to_bytes(&top), Ok(bytes(digits)));
+        assert_eq!(layout.from_bytes(&bytes(digits)), Ok(top));
+    }
 }

@@ -228,6 +228,13 @@ impl Number {
             _ => 0..=values - 1,
         }
     }
+
+    /// The integer of this kind that has the same bits as `value`, if that fits this size with or
+    /// without a sign. Models write `0x80000000` for a signed integer, and -1 for an octet.
+    pub(super) fn with_bits_of(self, value: i128) -> Option<i128> {
+        let (values, least) = (1 << (8 * self.bytes), *self.range().start());
+        (-values / 2..values).contains(&value).then(|| (value - least).rem_euclid(values) + least)
+    }
 }
 
 impl Enumeration {

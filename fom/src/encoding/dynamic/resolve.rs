@@ -91,10 +91,15 @@ impl<'m> Layouts<'m> {
     fn number(&self, name: &str, basic: &omt::Basic) -> Result<Number> {
         let prose = basic.interpretation.iter().chain(&basic.encoding);
         let text = prose.fold(name.to_owned(), |text, more| text + " " + more).to_lowercase();
+        let text = text.replace("assigned", "").replace("designed", "");
         let says = |words: &[&str]| words.iter().any(|word| text.contains(word));
         let kind = if says(&["float", "754"]) {
             NumberKind::Float
-        } else if says(&["unsigned", "octet", "[0,"]) {
+        } else if says(&["unsigned"]) {
+            NumberKind::Unsigned
+        } else if says(&["signed", "complement", "[-"]) {
+            NumberKind::Signed
+        } else if says(&["octet", "uint", "[0,", "[0.."]) {
             NumberKind::Unsigned
         } else {
             NumberKind::Signed
@@ -307,9 +312,7 @@ impl<'m> Layouts<'m> {
 /// Those of an enumerator's values that can turn up on the wire.
 fn values(enumerator: &omt::Enumerator, representation: Number) -> impl Iterator<Item = i128> {
     enumerator.values.iter().filter_map(move |value| match value {
-        omt::EnumeratorValue::Integer(value) if representation.range().contains(value) => {
-            Some(*value)
-        }
-        _ => None,
+        omt::EnumeratorValue::Integer(value) => representation.with_bits_of(*value),
+        omt::EnumeratorValue::Text(_) => None,
     })
 }

@@ -51,7 +51,7 @@ pub(super) fn selectors(text: &str) -> Vec<Selector> {
 
 /// A list of whole numbers, or else one value of another kind.
 pub(super) fn enumerator_values(text: &str) -> Vec<EnumeratorValue> {
-    let integer = |text: &str| match text.strip_prefix("0x") {
+    let integer = |text: &str| match text.strip_prefix("0x").or(text.strip_prefix("0X")) {
         Some(digits) => i128::from_str_radix(digits, 16).ok(),
         None => text.parse().ok(),
     };
