@@ -120,7 +120,15 @@ fn json_of_the_wrong_shape_is_told_what_is_due() {
         ("HLAASCIIchar", r#""ab""#, r#"expected one character, found "ab""#),
         ("HLAopaqueData", r#""abc""#, r#"expected pairs of hex digits, found "abc""#),
         ("HLAfloat32BE", "1e39", "expected a number that fits a 32-bit float, found 1e39"),
+        ("HLAfloat64BE", r#""1e999""#, r#"expected a number, found "1e999""#),
+        ("HLAinteger64BE", "1e17", "expected a whole number, found 1e17"),
     ] {
         assert_eq!(refusal(datatype, json), message);
     }
+}
+
+#[test]
+fn a_whole_number_may_be_written_as_a_float() {
+    assert_eq!(layout("Octets").to_bytes(&from_json(r#"{"a":2.0,"b":1e2}"#)), Ok(vec![2, 100]));
+    assert_eq!(layout("Kind").to_bytes(&from_json("9.0")), Ok(vec![9]));
 }

@@ -58,8 +58,9 @@ impl Layout {
                     EncodeError::new(missing("enumerator", name, &owner, known))
                 })
             }
-            (Shape::Enumeration(_), Value::Integer(number)) => Ok(*number),
-            (Shape::Enumeration(_), _) => Err(expected("an enumerator", value)),
+            (Shape::Enumeration(_), _) => {
+                value.as_integer().ok_or_else(|| expected("an enumerator", value))
+            }
             (_, Value::Boolean(truth)) => Ok((*truth).into()),
             _ => Err(expected("true or false", value)),
         }

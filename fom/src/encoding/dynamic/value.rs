@@ -39,10 +39,14 @@ impl Value {
     /// The key under which a variant record keeps the bytes of an alternative that the model lacks.
     pub const UNKNOWN_ALTERNATIVE: &str = "#bytes";
 
-    /// The integer that this is, or spells.
+    /// The integer that this is, or spells. JSON's `2.0` and `1e3` are integers too, as far as a
+    /// float holds them exactly.
     pub fn as_integer(&self) -> Option<i128> {
         match self {
             Self::Integer(number) => Some(*number),
+            Self::Float(number) if number.fract() == 0.0 => {
+                Some(*number as i128).filter(|&whole| is_exact_as_float(whole))
+            }
             Self::Text(text) => text.parse().ok(),
             _ => None,
         }
@@ -53,7 +57,9 @@ impl Value {
         match self {
             Self::Float(number) => Some(*number),
             Self::Integer(number) => Some(*number as f64),
-            Self::Text(text) => text.parse().ok(),
+            // Digits that overflow would parse as infinity.
+            Self::Text(text) => (text.parse().ok())
+                .filter(|number: &f64| number.is_finite() || !text.contains(char::is_numeric)),
             _ => None,
         }
     }
@@ -73,7 +79,7 @@ impl Serialize for Value {
         match self {
             Self::Nothing => serializer.serialize_unit(),
             Self::Boolean(value) => value.serialize(serializer),
-            Self::Integer(exact) if exact.unsigned_abs() < 1 << f64::MANTISSA_DIGITS => {
+            Self::Integer(exact) if is_exact_as_float(*exact) => {
                 serializer.serialize_i64(*exact as i64)
             }
             Self::Integer(wide) => serializer.collect_str(wide),
@@ -85,6 +91,10 @@ impl Serialize for Value {
             Self::Record(fields) => fields.serialize(serializer),
         }
     }
+}
+
+fn is_exact_as_float(integer: i128) -> bool {
+    integer.unsigned_abs() < 1 << f64::MANTISSA_DIGITS
 }
 
 /// An untagged enum cannot ask for an `i128` itself.
