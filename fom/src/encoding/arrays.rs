@@ -23,6 +23,31 @@ impl<E: Encoding> Encoding for Vec<E> {
     }
 }
 
+/// A wire form that opens with the count of its elements.
+pub trait Counted: Encoding {}
+
+impl<E: Encoding> Counted for Vec<E> {}
+
+/// A variable array or a string whose cardinality ends at `N`, as `[0..20]` does.
+///
+/// A longer one is not encoded. It is decoded, since other implementations do not look at bounds.
+pub struct AtMost<E, const N: usize>(PhantomData<E>);
+
+impl<E: Counted, const N: usize> Encoding for AtMost<E, N> {
+    type Value = E::Value;
+    const ALIGNMENT: usize = E::ALIGNMENT;
+
+    #[inline]
+    fn encode(value: &Self::Value, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+        writer.at_most(N, |writer| E::encode(value, writer))
+    }
+
+    #[inline]
+    fn decode(reader: &mut Reader<'_>) -> Result<Self::Value, DecodeError> {
+        E::decode(reader)
+    }
+}
+
 /// `HLAfixedArray`.
 impl<E: Encoding, const N: usize> Encoding for [E; N] {
     type Value = [E::Value; N];

@@ -37,6 +37,7 @@
 //! | `HLAunicodeString`; `HLAASCIIstring` | `String`; [`AsciiString`] | `String` |
 //! | `HLAfixedArray` of characters | [`FixedUnicodeString<N>`], [`FixedAsciiString<N>`] | `String` |
 //! | `HLAvariableArray`; `HLAopaqueData` | `Vec<E>`; `Vec<u8>` | `Vec<E::Value>` |
+//! | `HLAvariableArray` with a cardinality such as `[0..8]` | [`AtMost<Vec<E>, 8>`], `AtMost<String, 8>` | as without |
 //! | `HLAfixedArray` | `[E; N]` | `[E::Value; N]` |
 //! | `RPRlengthlessArray` | [`LengthlessArray<E>`] | `Vec<E::Value>` |
 //! | `RPRnullTerminatedArray` | [`NullTerminatedString`] | `String` |
@@ -121,7 +122,7 @@ mod reader;
 mod text;
 mod writer;
 
-pub use arrays::{LengthlessArray, PaddingTo, PaddingTo32, PaddingTo64};
+pub use arrays::{AtMost, Counted, LengthlessArray, PaddingTo, PaddingTo32, PaddingTo64};
 pub use basic::{Boolean, LittleEndian};
 pub use error::{DecodeError, EncodeError};
 pub use fom_derive::Encoding;

@@ -1,7 +1,7 @@
 //! Characters, and arrays of them as strings.
 
 use super::framing::COUNT;
-use super::{DecodeError, EncodeError, Encoding, Reader, Writer, largest};
+use super::{Counted, DecodeError, EncodeError, Encoding, Reader, Writer, largest};
 
 /// The characters that text may hold, and their units on the wire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -201,3 +201,7 @@ strings! {
     FixedAsciiString<N>: Ascii, Fixed;
     NullTerminatedString: Ascii, NullTerminated;
 }
+
+impl Counted for String {}
+
+impl Counted for AsciiString {}

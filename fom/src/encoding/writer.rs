@@ -62,6 +62,23 @@ impl Writer<'_> {
         Ok(())
     }
 
+    /// Writes a value that opens with a count, which may not pass `most`.
+    #[inline]
+    pub(super) fn at_most(
+        &mut self,
+        most: usize,
+        encode: impl FnOnce(&mut Self) -> Result,
+    ) -> Result {
+        let start = self.buffer.len();
+        encode(self)?;
+        match self.buffer[start..].first_chunk().map(|&count| u32::from_be_bytes(count)) {
+            Some(count) if count as usize > most => Err(EncodeError::new(format_args!(
+                "its length is {count}, but must be at most {most}"
+            ))),
+            _ => Ok(()),
+        }
+    }
+
     /// Writes the elements of an array, each after the padding that it needs.
     #[inline]
     pub(super) fn elements<T>(

@@ -16,11 +16,11 @@ fn counted(layout: &Layout, count: Option<usize>, rng: &mut Rng) -> Value {
         Shape::Number(number) => Value::Integer(integer(*number, rng)),
         Shape::Boolean(_) | Shape::Enumeration(_) => named(layout, enumerator(layout, rng)),
         Shape::Character(charset) => Value::Text(character(*charset, rng).into()),
-        Shape::Text(form) => Value::Text(text(*form, rng)),
+        Shape::Text(form) => Value::Text(text(*form, layout.most, rng)),
         Shape::Array(array) => {
             let length = match array.length {
                 ArrayLength::Fixed(length) => length,
-                _ => count.unwrap_or_else(|| rng.usize(..4)),
+                _ => count.unwrap_or_else(|| rng.usize(..=layout.most.unwrap_or(3).min(3))),
             };
             if array.holds_octets() {
                 return Value::Bytes((0..length).map(|_| rng.u8(..)).collect());
@@ -63,8 +63,8 @@ fn character(charset: Charset, rng: &mut Rng) -> char {
     rng.char('\u{1}'..=if charset == Charset::Ascii { '\u{7f}' } else { '\u{ffff}' })
 }
 
-fn text(Text { charset, length }: Text, rng: &mut Rng) -> String {
-    let room = if let TextLength::Fixed(room) = length { room } else { 9 };
+fn text(Text { charset, length }: Text, most: Option<usize>, rng: &mut Rng) -> String {
+    let room = if let TextLength::Fixed(room) = length { room } else { most.unwrap_or(9).min(30) };
     let units = rng.usize(..=room);
     let pair = (charset == Charset::Unicode && units + 2 <= room && rng.bool()).then_some('😀');
     (0..units).map(|_| character(charset, rng)).chain(pair).collect()

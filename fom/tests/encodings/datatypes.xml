@@ -25,6 +25,8 @@
       <arrayData name="Grid" dataType="HLAinteger16BE" cardinality="2,3" encoding="HLAfixedArray"/>
       <arrayData name="Doubles" dataType="HLAfloat64BE" cardinality="Dynamic" encoding="HLAvariableArray"/>
       <arrayData name="Words" dataType="HLAASCIIstring" cardinality="Dynamic" encoding="HLAvariableArray"/>
+      <arrayData name="Initials" dataType="HLAunicodeChar" cardinality="[1..2]" encoding="HLAvariableArray"/>
+      <arrayData name="Rows" dataType="HLAoctet" cardinality="[0..2], [0..1]" encoding="HLAvariableArray"/>
       <arrayData name="Empties" dataType="Empty" cardinality="Dynamic" encoding="HLAvariableArray"/>
       <arrayData name="Code" dataType="HLAASCIIchar" cardinality="3" encoding="HLAfixedArray"/>
       <arrayData name="WideCode" dataType="HLAunicodeChar" cardinality="3" encoding="HLAfixedArray"/>

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use fom::encoding::*;
+use fom::encoding::{dynamic::Value, *};
 
 use crate::types::*;
 use crate::{bytes, from_json, layout};
@@ -131,4 +131,24 @@ fn json_of_the_wrong_shape_is_told_what_is_due() {
 fn a_whole_number_may_be_written_as_a_float() {
     assert_eq!(layout("Octets").to_bytes(&from_json(r#"{"a":2.0,"b":1e2}"#)), Ok(vec![2, 100]));
     assert_eq!(layout("Kind").to_bytes(&from_json("9.0")), Ok(vec![9]));
+}
+
+#[test]
+fn the_upper_bound_of_a_cardinality_holds_for_what_is_encoded() {
+    type Initials = AtMost<String, 2>;
+    type Rows = AtMost<Vec<AtMost<Vec<u8>, 1>>, 2>;
+    let message = "its length is 3, but must be at most 2";
+    neither_encodes::<Initials>("a😀".into(), "Initials", r#""a😀""#, message);
+    neither_encodes::<Rows>(vec![vec![]; 3], "Rows", "[[],[],[]]", message);
+    let message = "[1]: its length is 2, but must be at most 1";
+    neither_encodes::<Rows>(vec![vec![1], vec![2, 3]], "Rows", r#"["01","0203"]"#, message);
+
+    for (text, digits) in [("", "00000000"), ("ab", "00000002 0061 0062")] {
+        assert_eq!(Initials::to_bytes(&text.into()), Ok(bytes(digits)));
+        assert_eq!(layout("Initials").to_bytes(&Value::Text(text.into())), Ok(bytes(digits)));
+    }
+    let long = bytes("00000003 0061 0062 0063");
+    assert_eq!(Initials::from_bytes(&long).unwrap(), "abc");
+    assert_eq!(layout("Initials").from_bytes(&long), Ok(Value::Text("abc".into())));
+    assert_eq!(layout("Initials").form(), "UTF-16 string, at most 2 long");
 }

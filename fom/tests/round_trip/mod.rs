@@ -36,7 +36,10 @@ fn survives(layout: &Layout, bytes: &[u8], case: &str) -> bool {
     match layout.from_bytes(bytes) {
         Ok(value) => {
             let again = layout.to_bytes(&value).map(|bytes| layout.from_bytes(&bytes));
-            assert!(matches!(&again, Ok(Ok(it)) if same(it, &value)), "damaged {case}: {again:?}");
+            // The bound of a cardinality holds only for what is sent.
+            let is_too_long = matches!(&again, Err(it) if it.to_string().contains("be at most"));
+            let is_same = matches!(&again, Ok(Ok(it)) if same(it, &value));
+            assert!(is_same || is_too_long, "damaged {case}: {again:?}");
             true
         }
         Err(error) => {

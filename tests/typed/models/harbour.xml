@@ -43,7 +43,7 @@
       </enumeratedData>
     </enumeratedDataTypes>
     <arrayDataTypes>
-      <arrayData name="Route" dataType="Position" cardinality="Dynamic" encoding="HLAvariableArray"/>
+      <arrayData name="Route" dataType="Position" cardinality="[0..8]" encoding="HLAvariableArray"/>
       <arrayData name="Soundings" dataType="Tonnes" cardinality="40" encoding="HLAfixedArray"/>
       <arrayData name="CallSign" dataType="HLAASCIIchar" cardinality="4" encoding="HLAfixedArray"/>
     </arrayDataTypes>

@@ -11,7 +11,18 @@ impl Display for Layout {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match &self.name {
             Some(name) => f.write_str(name),
-            None => self.shape.fmt(f),
+            None => f.write_str(&self.form()),
+        }
+    }
+}
+
+impl Layout {
+    /// Its shape and any bound in words, such as `ASCII string, at most 20 long`.
+    pub fn form(&self) -> String {
+        match (&self.shape, self.most) {
+            (Shape::Alias(layout), _) => layout.form(),
+            (shape, Some(most)) => format!("{shape}, at most {most} long"),
+            (shape, None) => shape.to_string(),
         }
     }
 }

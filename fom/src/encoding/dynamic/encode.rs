@@ -22,6 +22,13 @@ impl Layout {
 
     /// `count` is the length of a lengthless array, where the record around it gives one.
     fn encode(&self, value: &Value, count: Option<usize>, writer: &mut Writer) -> Result {
+        match self.most {
+            Some(most) => writer.at_most(most, |writer| self.unbounded(value, count, writer)),
+            None => self.unbounded(value, count, writer),
+        }
+    }
+
+    fn unbounded(&self, value: &Value, count: Option<usize>, writer: &mut Writer) -> Result {
         match (&self.shape, value) {
             (Shape::Alias(layout), _) => layout.encode(value, count, writer),
             (Shape::Number(number), _) => number.encode(value, writer),

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::{Charset, Formula, Text, TextLength};
 use crate::encoding::framing::COUNT;
 use crate::encoding::{Framing, largest};
-use crate::omt::Endian;
+use crate::omt::{Cardinality, Endian};
 
 /// How the values of one datatype lie in bytes.
 #[derive(Debug)]
@@ -21,6 +21,8 @@ pub struct Layout {
     pub alignment: usize,
     /// The size of its values, if they all have the same.
     pub size: Option<usize>,
+    /// The greatest length of a variable array or a string, if its cardinality sets one.
+    pub most: Option<usize>,
     /// Levels of datatypes, this one included.
     pub(super) depth: usize,
 }
@@ -138,10 +140,18 @@ pub struct Alternative {
 }
 
 impl Layout {
-    pub(super) fn new(name: Option<&str>, shape: Shape) -> Self {
+    pub(super) fn new(name: Option<&str>, shape: Shape, cardinality: Option<&Cardinality>) -> Self {
         let depth = 1 + shape.components().iter().map(|layout| layout.depth).max().unwrap_or(0);
         let (alignment, size) = (shape.alignment(), shape.size());
-        Self { name: name.map(Into::into), shape, alignment, size, depth }
+        let most = match (&shape, cardinality) {
+            (
+                Shape::Array(Array { length: ArrayLength::Counted, .. })
+                | Shape::Text(Text { length: TextLength::Counted, .. }),
+                Some(Cardinality::Bounded(range)),
+            ) if *range.end() < i32::MAX as u64 => Some(*range.end() as usize),
+            _ => None,
+        };
+        Self { name: name.map(Into::into), shape, alignment, size, most, depth }
     }
 
     /// Its shape, or for an alias that of what it stands for.

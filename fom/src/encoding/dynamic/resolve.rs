@@ -54,14 +54,19 @@ impl<'m> Layouts<'m> {
 
         self.open.push(name);
         let shape = self.shape(name, &datatype.kind);
-        let layout = shape.and_then(|shape| self.within_limits(Some(name), shape));
+        let cardinality = match &datatype.kind {
+            DatatypeKind::Array(array) => array.cardinality.first(),
+            _ => None,
+        };
+        let layout =
+            shape.and_then(|shape| self.within_limits(Layout::new(Some(name), shape, cardinality)));
         self.open.pop();
         self.resolved.insert(name, layout.clone()?);
         layout
     }
 
-    fn within_limits(&self, name: Option<&str>, shape: Shape) -> Result<Arc<Layout>> {
-        match Layout::new(name, shape) {
+    fn within_limits(&self, layout: Layout) -> Result<Arc<Layout>> {
+        match layout {
             Layout { depth, .. } if depth > DEPTH => Err(self.too_deep()),
             Layout { size, .. } if size > Some(DATATYPE_BYTES) => {
                 Err(self.fault(format_args!("it is larger than {DATATYPE_BYTES} bytes")))
@@ -145,7 +150,8 @@ impl<'m> Layouts<'m> {
         let (outermost, inner) =
             array.cardinality.split_first().unwrap_or((&Cardinality::Dynamic, &[]));
         let row = inner.iter().rev().try_fold(element, |element, axis| {
-            self.within_limits(None, self.axis(element, axis, &array.encoding)?)
+            let shape = self.axis(element, axis, &array.encoding)?;
+            self.within_limits(Layout::new(None, shape, Some(axis)))
         })?;
         self.axis(row, outermost, &array.encoding)
     }

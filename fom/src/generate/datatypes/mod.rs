@@ -95,7 +95,7 @@ impl<'a> Datatypes<'a> {
     }
 
     fn of(&mut self, layout: &Layout) -> Result<RustType> {
-        let Some(name) = &layout.name else { return self.spelled_out(&layout.shape) };
+        let Some(name) = &layout.name else { return self.spelled_out(layout) };
         if let Some(known) = self.known.get(name) {
             return Ok(known.clone());
         }
@@ -106,12 +106,14 @@ impl<'a> Datatypes<'a> {
             Shape::Record(fields) => self.record(name, docs, fields)?,
             Shape::Variant(record) => self.variant_record(name, docs, record)?,
             // A name would only hide what these are.
-            shape @ (Shape::Number(_) | Shape::Boolean(_) | Shape::Padding(_)) => {
-                self.spelled_out(shape)?
-            }
-            shape if datatype.about.place.is_built_in() => self.spelled_out(shape)?,
-            shape => {
-                let aliased = self.spelled_out(shape)?;
+            Shape::Number(_) | Shape::Boolean(_) | Shape::Padding(_) => self.spelled_out(layout)?,
+            _ if datatype.about.place.is_built_in() => self.spelled_out(layout)?,
+            _ => {
+                let aliased = self.spelled_out(layout)?;
+                let docs = docs.and_facts([(
+                    "Greatest length",
+                    layout.most.map(|it| it.to_string()).as_deref(),
+                )]);
                 let RustType { value, marker, .. } = &aliased;
                 self.items.extend(quote!(#docs pub type #ident = #value;));
                 let marker = marker.as_ref().map(|marker| {
@@ -126,9 +128,9 @@ impl<'a> Datatypes<'a> {
         Ok(rust)
     }
 
-    /// The type of a shape that needs no declaration.
-    fn spelled_out(&mut self, shape: &Shape) -> Result<RustType> {
-        Ok(match shape {
+    /// The type of a layout that needs no declaration.
+    fn spelled_out(&mut self, layout: &Layout) -> Result<RustType> {
+        let rust = match &layout.shape {
             Shape::Alias(layout) => self.of(layout)?,
             Shape::Array(array) => self.array(array)?,
             Shape::Number(number) => RustType::number(*number),
@@ -150,7 +152,10 @@ impl<'a> Datatypes<'a> {
             Shape::Enumeration(_) | Shape::Record(_) | Shape::Variant(_) => {
                 unreachable!("these have names")
             }
-        })
+        };
+        let Some(most) = layout.most.map(Literal::usize_unsuffixed) else { return Ok(rust) };
+        let unbounded = rust.encoding();
+        Ok(RustType { marker: Some(quote!(encoding::AtMost<#unbounded, #most>)), ..rust })
     }
 
     fn array(&mut self, Array { element, length }: &Array) -> Result<RustType> {

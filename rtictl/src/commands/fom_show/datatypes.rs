@@ -82,7 +82,7 @@ impl Content {
                 enumerators.push(Enumerator { name: name.clone(), value: Value::Integer(value) });
             }
         }
-        let (form, size, boundary) = (layout.shape.to_string(), layout.size, layout.alignment);
+        let (form, size, boundary) = (layout.form(), layout.size, layout.alignment);
         Self::Layout { form, size, boundary, parts: layout.parts(), enumerators, is_asked_for }
     }
 }

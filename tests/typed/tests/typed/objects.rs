@@ -157,3 +157,16 @@ fn the_mom_can_be_read_as_types(rti: &Rti) {
     }
     assert_eq!(members.iter().next().unwrap().hla_time_regulating(), Some(false));
 }
+
+#[apply(scenario)]
+fn an_array_that_is_longer_than_the_model_allows_is_not_sent(rti: &Rti) {
+    let [mut owner] = join(rti, ["owner"])?;
+    let mut ferry = marta(&mut owner)?;
+    ferry.set_route(vec![QUAY; 9]);
+    assert_eq!(
+        owner.update(&mut ferry).fails_with(CouldNotEncode),
+        r#"attribute "Route" of "HLAobjectRoot.Vessel.Ferry": its length is 9, but must be at most 8"#
+    );
+    ferry.set_route(vec![QUAY; 8]);
+    owner.update(&mut ferry)?;
+}
