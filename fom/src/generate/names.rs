@@ -45,7 +45,12 @@ impl Scope {
     }
 
     pub fn accessors(&mut self, name: &str) -> Accessors {
-        let stem = self.claim(snake_case(name), "_", &["", "set_"]);
+        let mut wish = snake_case(name);
+        // Only the case of a letter tells the getter from the constant.
+        if !wish.contains(char::is_alphabetic) {
+            wish.insert_str(0, "attribute_");
+        }
+        let stem = self.claim(wish, "_", &["", "set_"]);
         let is_method = METHODS.split(' ').any(|method| method == stem);
         Accessors {
             getter: if is_method { format_ident!("{stem}_") } else { identifier(&stem) },

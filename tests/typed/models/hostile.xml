@@ -36,10 +36,12 @@ lazy continuation
         <attribute name="Description" dataType="HLAoctet"/>
         <attribute name="len" dataType="HLAoctet"/>
         <attribute name="new" dataType="HLAoctet"/>
+        <attribute name="1" dataType="HLAoctet"/>
         <attribute name="3D" dataType="HLAoctet"/>
         <attribute name="Größe" dataType="HLAoctet"/>
         <attribute name="&quot;);\{}" dataType="HLAoctet"/>
         <attribute name="?" dataType="HLAoctet"/>
+        <attribute name="Lossy" dataType="TooLarge"/>
         <attribute name="Untyped"/>
         <attribute name="Undefined" dataType="NoSuchType"/>
         <attribute name="Recursive" dataType="Tree"/>

@@ -15,6 +15,7 @@ fn members_that_collide_keep_their_own_names_in_the_fom() {
         (SelfObject::X, "X"),
         (SelfObject::SET_X_2, "set_X"),
         (SelfObject::DESCRIPTION, "Description"),
+        (SelfObject::ATTRIBUTE_1, "1"),
         (SelfObject::_3D, "3D"),
         (SelfObject::GROSSE, "Größe"),
         (SelfObject::UNNAMED, "\");\\{}"),
