@@ -31,10 +31,12 @@ impl Desk {
         fs::read_to_string(self.0.path().join(path)).unwrap()
     }
 
+    fn output_of(&self, args: &[&str]) -> Output {
+        Command::new(env!("CARGO_BIN_EXE_rtictl")).current_dir(&self.0).args(args).output().unwrap()
+    }
+
     fn rtictl(&self, args: &[&str]) -> (i32, String) {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_rtictl"));
-        let Output { status, stdout, stderr } =
-            command.current_dir(&self.0).args(args).output().unwrap();
+        let Output { status, stdout, stderr } = self.output_of(args);
         let text = if status.success() { stdout } else { stderr };
         (status.code().unwrap(), String::from_utf8(text).unwrap())
     }
@@ -72,6 +74,25 @@ fn generate_prints_the_classes_that_are_picked() {
 
     let (status, error) = desk.rtictl(&["fom", "generate", "tug.fed", "--class", "Hail,Tog"]);
     assert!(status == 1 && error.contains("did you mean \"HLAobjectRoot.Tug\"?"), "{error}");
+}
+
+#[test]
+fn a_misspelt_datatype_gets_a_warning() {
+    let desk = Desk::new();
+    desk.write(
+        "tug.xml",
+        "<objectModel><objects><objectClass name='Tug'>
+        <attribute name='Pull' dataType='HLAoctett'/></objectClass></objects></objectModel>",
+    );
+    for args in [&["fom", "generate", "tug.xml"][..], &["new", "tug", "--fom", "tug.xml"]] {
+        let Output { status, stderr, .. } = desk.output_of(args);
+        assert!(status.success());
+        assert_eq!(
+            String::from_utf8(stderr).unwrap(),
+            "warning: tug.xml:2: \"Pull\" is left as raw bytes: datatype \"HLAoctett\" is not in the \
+             FOM; did you mean \"HLAoctet\"?\n"
+        );
+    }
 }
 
 #[test]

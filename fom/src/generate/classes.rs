@@ -63,7 +63,8 @@ impl<'a> Class<'a> {
             let attributes = model.object_classes[path].attributes.iter();
             for (name, attribute) in attributes.filter(|(name, _)| *name != PRIVILEGE_TO_DELETE) {
                 let accessors = scope.accessors(name);
-                let rust = datatypes.of_member(attribute.datatype.as_deref());
+                let rust =
+                    datatypes.of_member(name, &attribute.about, attribute.datatype.as_deref());
                 let member = Member {
                     name,
                     number: Literal::usize_unsuffixed(members.len()),
@@ -123,7 +124,8 @@ impl<'a> Class<'a> {
         let (mut scope, mut members) = (Scope::default(), Vec::new());
         for path in self.lineage() {
             for (name, parameter) in &model.interaction_classes[path].parameters {
-                let rust = datatypes.of_member(parameter.datatype.as_deref());
+                let rust =
+                    datatypes.of_member(name, &parameter.about, parameter.datatype.as_deref());
                 members.push(Member {
                     name,
                     number: Literal::usize_unsuffixed(members.len()),

@@ -45,6 +45,9 @@ pub struct Generated {
     /// Each datatype's [`Encoding`](crate::encoding::Encoding), by the datatype's name. It is a
     /// type wherever the code's items and `encoding` are in scope.
     pub encodings: Table<String>,
+    /// The members whose datatype has no Rust type, and the enumerators that have no variant, each
+    /// with its place and the cause.
+    pub warnings: Vec<String>,
 }
 
 /// Why no code was generated.
@@ -78,14 +81,16 @@ impl Generator {
     }
 
     /// For a build script: writes the code to `file` in `OUT_DIR`, and has Cargo run the script
-    /// again when a module changes. An error goes to Cargo, and fails the build.
+    /// again when a module changes. Warnings go to Cargo, and so does an error, which fails the build.
     pub fn build(&self, file: &str) {
         for path in self.modules.iter().chain(&self.mim) {
             println!("cargo::rerun-if-changed={}", path.display());
         }
         let write = || -> Result<(), Box<dyn std::error::Error>> {
             let folder = std::env::var_os("OUT_DIR").ok_or("OUT_DIR is not set")?;
-            Ok(std::fs::write(Path::new(&folder).join(file), self.generate()?.code)?)
+            let Generated { code, warnings, .. } = self.generate()?;
+            warnings.iter().for_each(|warning| println!("cargo::warning={warning}"));
+            Ok(std::fs::write(Path::new(&folder).join(file), code)?)
         };
         if let Err(error) = write() {
             println!("cargo::error={error}");
@@ -106,11 +111,12 @@ impl Generator {
         if self.classes.is_empty() {
             datatypes.include_all();
         }
+        let warnings = datatypes.warnings.drain(..).collect();
         let (datatypes, encodings) = datatypes.finish();
         items.extend([datatypes, source::federation(&sources, mim.as_ref())]);
 
         let classes = picks.paths().map(|path| (path.to_owned(), names.class(path).to_string()));
-        Ok(Generated { code: file(items), classes: classes.collect(), encodings })
+        Ok(Generated { code: file(items), classes: classes.collect(), encodings, warnings })
     }
 }
 

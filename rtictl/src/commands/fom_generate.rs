@@ -24,14 +24,16 @@ pub struct Picks {
 }
 
 impl Picks {
-    pub fn generate(&self, modules: &Modules) -> Result<Generated, fom::generate::Error> {
+    pub fn generate(&self, modules: &Modules, output: Output) -> anyhow::Result<Generated> {
         let generator = modules.mim.iter().fold(Generator::new(modules.files()), Generator::mim);
-        generator.classes(&self.classes).generate()
+        let generated = generator.classes(&self.classes).generate()?;
+        generated.warnings.iter().for_each(|warning| output.warn(warning));
+        Ok(generated)
     }
 }
 
 pub fn run(args: &Args, output: Output) -> anyhow::Result<ExitCode> {
-    let code = args.picks.generate(&args.modules)?.code;
+    let code = args.picks.generate(&args.modules, output)?.code;
     output.print(&Code { code })?;
     Ok(ExitCode::SUCCESS)
 }

@@ -15,6 +15,7 @@ impl Datatypes<'_> {
     /// Two tables stand in for the derive, which takes three times as long to compile for RPR's
     /// thousands of enumerators.
     pub(super) fn enumeration(&mut self, name: &str, docs: Docs, of: &Enumeration) -> RustType {
+        self.warn_of_lost_enumerators(name, of);
         let Enumerators { listed, unlisted } = Enumerators::of(of);
         let values = Vec::from_iter(listed.keys().map(|&value| Literal::i128_unsuffixed(value)));
         let variants = Vec::from_iter(listed.values().map(|(_, variant)| variant));
@@ -51,6 +52,19 @@ impl Datatypes<'_> {
         let default = variants.first().map_or(quote!(Self::from(0)), |first| quote!(Self::#first));
         let parts = [carrier.clone()];
         self.declare(ident, docs, declaration, Some(default), &parts, 2 * carrier.bytes)
+    }
+
+    fn warn_of_lost_enumerators(&mut self, name: &str, kept: &Enumeration) {
+        let DatatypeKind::Enumerated(stated) = &self.model.datatypes[name].kind else { return };
+        for (enumerator, it) in &stated.enumerators {
+            if !kept.enumerators.contains_key(enumerator) {
+                let cause = format_args!("its value is no {}", kept.representation);
+                self.warn(
+                    &it.about,
+                    format_args!("\"{enumerator}\" is left out of \"{name}\": {cause}"),
+                );
+            }
+        }
     }
 
     pub(super) fn record(&mut self, name: &str, docs: Docs, fields: &[Field]) -> Result<RustType> {

@@ -3,16 +3,19 @@
 mod declarations;
 
 use std::collections::HashMap;
+use std::fmt::Display;
 
+use indexmap::IndexSet;
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
 use super::docs::Docs;
 use super::names::TypeNames;
+use crate::diagnostic::printable;
 use crate::encoding::dynamic::{
     Array, ArrayLength, Charset, Layout, Layouts, Number, NumberKind, Shape, Text, TextLength,
 };
-use crate::omt::{Datatype, DatatypeKind, Endian, ObjectModel, Table};
+use crate::omt::{About, Datatype, DatatypeKind, Endian, ObjectModel, Table};
 
 /// Values live on the stack, fixed arrays and all.
 const LARGEST_VALUE: usize = 64 << 10;
@@ -47,21 +50,32 @@ pub(super) struct Datatypes<'a> {
     items: TokenStream,
     /// The items of the `encodings` module.
     markers: TokenStream,
+    /// What the model has and the code does not.
+    pub warnings: IndexSet<String>,
 }
 
 impl<'a> Datatypes<'a> {
     pub fn new(model: &'a ObjectModel, names: &'a TypeNames<'a>) -> Self {
-        let (layouts, (known, items, markers)) = (Layouts::new(model), Default::default());
-        Self { model, names, layouts, known, items, markers }
+        let (layouts, (known, items, markers, warnings)) =
+            (Layouts::new(model), Default::default());
+        Self { model, names, layouts, known, items, markers, warnings }
     }
 
     /// The type of an attribute or a parameter. Failing all else, its bytes can be passed on.
-    pub fn of_member(&mut self, datatype: Option<&str>) -> RustType {
-        let found = datatype.ok_or("no datatype is given".into()).and_then(|name| self.named(name));
-        found.unwrap_or_else(|cause| RustType {
-            remark: Some(format!("Raw bytes: {cause}.")),
-            ..RustType::raw_bytes()
-        })
+    pub fn of_member(&mut self, name: &str, about: &About, datatype: Option<&str>) -> RustType {
+        let cause = match datatype.map(|datatype| self.named(datatype)) {
+            Some(Ok(rust)) => return rust,
+            Some(Err(cause)) => {
+                self.warn(about, format_args!("\"{name}\" is left as raw bytes: {cause}"));
+                cause
+            }
+            None => "no datatype is given".into(),
+        };
+        RustType { remark: Some(format!("Raw bytes: {cause}.")), ..RustType::raw_bytes() }
+    }
+
+    fn warn(&mut self, about: &About, cause: impl Display) {
+        self.warnings.insert(printable(&format!("{}: {cause}", about.place)));
     }
 
     /// Generates every datatype that a module defines and that has a Rust type.

@@ -41,7 +41,7 @@ type File = (String, Vec<u8>);
 pub fn run(args: &Args, output: Output) -> Result<ExitCode> {
     let sdk = Sdk::at(args.sdk.as_deref())?;
     let given = Modules { files: args.fom.clone(), mim: args.mim.clone() };
-    let generated = args.picks.generate(&given)?;
+    let generated = args.picks.generate(&given, output)?;
 
     let mut files = Vec::new();
     let modules = given.files().map(|it| adopt(it, &mut files)).collect::<Result<Vec<_>>>()?;

@@ -58,3 +58,15 @@ fn the_order_of_the_modules_changes_no_type() {
     let [harbour, tugs] = ["models/harbour.xml", "models/tugs.xml"];
     assert_eq!(types([harbour, tugs]), types([tugs, harbour]));
 }
+
+#[test]
+fn there_is_one_warning_for_each_thing_that_the_code_leaves_out() {
+    assert_eq!(generate("harbour", &[]).unwrap().warnings, [""; 0]);
+    assert_eq!(generate("hostile", &["Twin"]).unwrap().warnings, [""; 0]);
+
+    let warnings = generate("hostile", &[]).unwrap().warnings;
+    let subjects = Vec::from_iter(warnings.iter().filter_map(|it| it.split('"').nth(1)));
+    assert_eq!(subjects, ["Large", "Undefined", "Recursive", "Prose", "Vast"]);
+    let cause = r#""Large" is left out of "TooLarge": its value is no 8-bit unsigned integer"#;
+    assert!(warnings[0].starts_with("models/hostile.xml:") && warnings[0].ends_with(cause));
+}
