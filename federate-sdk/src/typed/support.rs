@@ -1,6 +1,6 @@
 //! What generated code is built from. Programs have no use for it.
 
-use std::{any::TypeId, ops::DerefMut};
+use std::{any::TypeId, fmt, ops::DerefMut};
 
 use fom::encoding::{DecodeError, EncodeError, Encoding};
 use rti_protocol::*;
@@ -134,6 +134,30 @@ pub fn mark(object: &mut impl Rooted, member: usize) {
     if !unsent.contains(&member) {
         unsent.push(member);
     }
+}
+
+/// A [`Root`] or an object class, as `Debug` shows it.
+pub trait Listed {
+    /// Adds the attributes that have a value, the inherited ones first.
+    fn list(this: &Self, list: &mut fmt::DebugStruct<'_, '_>);
+}
+
+impl Listed for Root {
+    fn list(_: &Self, _: &mut fmt::DebugStruct<'_, '_>) {}
+}
+
+/// [`Listed::list`] for one attribute.
+pub fn list(list: &mut fmt::DebugStruct<'_, '_>, name: &str, member: &Option<impl fmt::Debug>) {
+    if let Some(value) = member {
+        list.field(name, value);
+    }
+}
+
+/// `Debug` for an object class.
+pub fn debug(object: &impl Listed, name: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let mut list = f.debug_struct(name);
+    Listed::list(object, &mut list);
+    list.finish()
 }
 
 /// Whether a member had a value to encode.

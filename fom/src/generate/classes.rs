@@ -83,6 +83,7 @@ impl<'a> Class<'a> {
         let docs = Docs::of(about).and(format!("The object class {}.", self.path));
         let fields = members.iter().map(Member::declaration);
         let methods = (!methods.is_empty()).then(|| quote!(impl #name { #(#methods)* }));
+        let debug = self.debug(&members);
         let root = quote!(support::Root);
         let superclass = self.superclass().map_or(root, |superclass| quote!(#superclass));
         let inherited = self.superclass().map(|_| {
@@ -94,13 +95,15 @@ impl<'a> Class<'a> {
         let class = self.implementation(quote!(ObjectClassHandle), &members, inherited);
         quote! {
             #docs
-            #[derive(Clone, Debug, Default, PartialEq)]
+            #[derive(Clone, Default, PartialEq)]
             pub struct #name {
                 superclass: #superclass,
                 #(#fields,)*
             }
 
             #methods
+
+            #debug
 
             impl ::std::ops::Deref for #name {
                 type Target = #superclass;
@@ -116,6 +119,28 @@ impl<'a> Class<'a> {
             }
 
             #class
+        }
+    }
+
+    /// An object shows as a flat list of the attributes that have a value, as most of RPR's have none.
+    fn debug(&self, declared: &[Member]) -> TokenStream {
+        let name = self.names.class(self.path);
+        let title = name.to_string();
+        let fields = declared.iter().map(|member| &member.field);
+        let labels = fields.clone().map(Ident::to_string);
+        quote! {
+            impl support::Listed for #name {
+                fn list(this: &Self, list: &mut ::std::fmt::DebugStruct<'_, '_>) {
+                    support::Listed::list(&this.superclass, list);
+                    #(support::list(list, #labels, &this.#fields);)*
+                }
+            }
+
+            impl ::std::fmt::Debug for #name {
+                fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
+                    support::debug(self, #title, f)
+                }
+            }
         }
     }
 

@@ -170,3 +170,11 @@ fn an_array_that_is_longer_than_the_model_allows_is_not_sent(rti: &Rti) {
     ferry.set_route(vec![QUAY; 8]);
     owner.update(&mut ferry)?;
 }
+
+#[test]
+fn an_object_shows_as_the_attributes_that_have_a_value() {
+    let mut ferry = Ferry::default();
+    ferry.set_passengers(12);
+    ferry.set_name("Marta");
+    assert_eq!(format!("{ferry:?}"), r#"Ferry { name: "Marta", passengers: 12 }"#);
+}
