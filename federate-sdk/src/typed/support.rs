@@ -209,33 +209,3 @@ macro_rules! encode_enumeration {
         };
     };
 }
-
-/// Implements `Encoding` for a record of a few numbers, as the derive does but always inlined.
-/// Returning one through memory costs several times as much as decoding it.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! encode_numbers {
-    ($name:ty { $($field:ident: $number:ty),* }) => {
-        const _: () = {
-            use $crate::encoding as hla;
-
-            impl hla::Encoding for $name {
-                type Value = Self;
-                const ALIGNMENT: usize = hla::largest(&[$(<$number as hla::Encoding>::ALIGNMENT),*]);
-
-                #[inline(always)]
-                fn encode(value: &Self, to: &mut hla::Writer<'_>) -> Result<(), hla::EncodeError> {
-                    $(to.component::<$number>(&value.$field)?;)*
-                    Ok(())
-                }
-
-                #[inline(always)]
-                fn decode(from: &mut hla::Reader<'_>) -> Result<Self, hla::DecodeError> {
-                    Ok(Self {$(
-                        $field: from.component::<$number>().map_err(|it| it.in_field(stringify!($field)))?
-                    ),*})
-                }
-            }
-        };
-    };
-}

@@ -13,12 +13,13 @@ pub(crate) struct TypeOptions {
     pub discriminant: Option<Type>,
     /// A `VariantForm` other than the plain one.
     pub form: Option<TokenStream>,
+    pub is_always_inlined: bool,
 }
 
 impl TypeOptions {
     pub fn parse(attributes: &[Attribute]) -> Result<Self> {
         let module = parse_quote!(::federate_sdk::encoding);
-        let mut options = Self { module, discriminant: None, form: None };
+        let mut options = Self { module, discriminant: None, form: None, is_always_inlined: false };
         each_option(attributes, |name, option| {
             match name {
                 "crate" => options.module = option.value()?.parse()?,
@@ -27,9 +28,10 @@ impl TypeOptions {
                 }
                 "extendable" => options.form = Some(quote!(Extendable)),
                 "rpr_extended" => options.form = Some(quote!(RprExtended)),
+                "inline" => options.is_always_inlined = true,
                 _ => {
                     return Err(option.error(
-                        "expected representation, discriminant, extendable, rpr_extended or crate",
+                        "expected representation, discriminant, extendable, rpr_extended, inline or crate",
                     ));
                 }
             }

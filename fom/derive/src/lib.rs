@@ -45,6 +45,8 @@ fn expand(input: &DeriveInput) -> Result<TokenStream> {
     };
 
     let module = options.module;
+    let inline =
+        if options.is_always_inlined { quote!(#[inline(always)]) } else { quote!(#[inline]) };
     let (parameters, arguments, bounds) = input.generics.split_for_impl();
     Ok(quote! {
         const _: () = {
@@ -55,7 +57,7 @@ fn expand(input: &DeriveInput) -> Result<TokenStream> {
                 type Value = Self;
                 const ALIGNMENT: ::core::primitive::usize = #alignment;
 
-                #[inline]
+                #inline
                 fn encode(
                     __value: &Self,
                     __writer: &mut __hla::Writer<'_>,
@@ -63,7 +65,7 @@ fn expand(input: &DeriveInput) -> Result<TokenStream> {
                     #encode
                 }
 
-                #[inline]
+                #inline
                 fn decode(
                     __reader: &mut __hla::Reader<'_>,
                 ) -> ::core::result::Result<Self, __hla::DecodeError> {

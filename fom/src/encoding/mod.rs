@@ -88,6 +88,7 @@
 //! | `representation = E` | enum | An enumeration whose values are encoded as `E` |
 //! | `discriminant = E` | enum | An `HLAvariantRecord`. `E::Value` must be `Debug` |
 //! | `extendable`, `rpr_extended` | enum | An `HLAextendableVariantRecord` or `RPRextendedVariantRecord` instead |
+//! | `inline` | type | Always inlined, which pays for a record of a few numbers |
 //! | `crate = path` | type | Where this module is, if not at `federate_sdk::encoding` |
 //! | `when = value` | variant | Chosen by this value. `Name = 3` says the same |
 //! | `any_of = pattern` | variant | Chosen by these values. Its first field holds the one at hand |

@@ -75,7 +75,9 @@ impl Datatypes<'_> {
             fields.iter().map(|field| self.of(&field.layout)).collect::<Result<Vec<_>>>()?;
         let bytes = within_limit(types.iter().map(|rust| rust.bytes).sum())?;
         let is_number = |field: &Field| matches!(field.layout.underlying(), Shape::Number(_));
+        // Returning a vector through memory costs several times as much as decoding it.
         let is_vector = (1..=4).contains(&fields.len()) && fields.iter().all(is_number);
+        let inline = is_vector.then(|| quote!(#[hla(inline)]));
 
         let declarations = fields.iter().zip(&types).map(|(field, rust)| {
             let docs = self.part_docs(name, &field.name).and(format!("The field {}.", field.name));
@@ -84,18 +86,13 @@ impl Datatypes<'_> {
                 let formula: TokenStream = formula.parse().expect("a formula is also Rust");
                 quote!(#[hla(count = #formula)])
             });
-            let with = rust.with().filter(|_| !is_vector);
+            let with = rust.with();
             let (ident, value) = (&idents[&*field.name], &rust.value);
             quote!(#docs #with #count pub #ident: #value,)
         });
         let ident = self.names.datatype(name);
-        let declaration = quote!(pub struct #ident { #(#declarations)* });
-        let declaration = if is_vector {
-            let (idents, numbers) = (idents.values(), types.iter().map(RustType::encoding));
-            quote!(#declaration ::federate_sdk::encode_numbers!(#ident { #(#idents: #numbers),* });)
-        } else {
-            quote!(#[derive(encoding::Encoding)] #declaration)
-        };
+        let declaration =
+            quote!(#[derive(encoding::Encoding)] #inline pub struct #ident { #(#declarations)* });
         let default = types.iter().any(|rust| rust.default.is_some()).then(|| {
             let (idents, values) = (idents.values(), types.iter().map(RustType::default_value));
             quote!(Self { #(#idents: #values),* })
