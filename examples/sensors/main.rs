@@ -4,7 +4,7 @@
 use std::{env, ops::Range, time::Duration};
 
 use anyhow::{Result, bail};
-use federate_sdk::{RegionHandle, blocking::Federate};
+use federate_sdk::blocking::Federate;
 use fom::Target;
 
 mod fom {
@@ -23,17 +23,14 @@ fn main() -> Result<()> {
     }
 }
 
-fn fly((mut federate, region): (Federate, RegionHandle)) -> Result<()> {
+fn fly(mut federate: Federate) -> Result<()> {
     federate.publish::<Target>()?;
-    place(&mut federate, region, 0..1)?;
-    let handles = federate.handles::<Target>()?;
-    let regions = [([handles.attribute(Target::POSITION)], [region])];
-    let target = federate.register_object_instance_with_regions(handles.class(), regions)?;
-    let mut target = federate.object::<Target>(target)?;
+    let region = federate.create_region_at(&[("Coast", 0..1)])?;
+    let mut target = federate.register_with_regions([Target::POSITION], [region])?;
     federate.synchronize("start", PATIENCE)?;
 
     for kilometre in (0..100).step_by(10) {
-        place(&mut federate, region, kilometre..kilometre + 1)?;
+        federate.move_region_to(region, &[("Coast", kilometre..kilometre + 1)])?;
         target.set_position(kilometre);
         federate.update(&mut target)?;
     }
@@ -41,11 +38,9 @@ fn fly((mut federate, region): (Federate, RegionHandle)) -> Result<()> {
     Ok(())
 }
 
-fn watch((mut federate, region): (Federate, RegionHandle), stretch: Range<u32>) -> Result<()> {
-    place(&mut federate, region, stretch)?;
-    let handles = federate.handles::<Target>()?;
-    let regions = [([handles.attribute(Target::POSITION)], [region])];
-    federate.subscribe_object_class_attributes_with_regions(handles.class(), regions, true)?;
+fn watch(mut federate: Federate, stretch: Range<u32>) -> Result<()> {
+    let region = federate.create_region_at(&[("Coast", stretch)])?;
+    federate.subscribe_attributes_with_regions([Target::POSITION], [region])?;
     federate.synchronize("start", PATIENCE)?;
     federate.synchronize("finish", PATIENCE)?;
 
@@ -57,18 +52,10 @@ fn watch((mut federate, region): (Federate, RegionHandle), stretch: Range<u32>) 
     Ok(())
 }
 
-/// Gives the federate and a region of its own, once all three are there.
-fn join(rti: &str, name: &str) -> Result<(Federate, RegionHandle)> {
+/// Returns once all three are there.
+fn join(rti: &str, name: &str) -> Result<Federate> {
     let mut federate = Federate::connect(rti)?;
     federate.create_or_join(&fom::federation("Sensors"), name, "sensors")?;
     federate.wait_for_federates(["target", "west", "east"], PATIENCE)?;
-    let coast = federate.get_dimension_handle("Coast")?;
-    let region = federate.create_region([coast])?;
-    Ok((federate, region))
-}
-
-fn place(federate: &mut Federate, region: RegionHandle, stretch: Range<u32>) -> Result<()> {
-    let coast = federate.get_dimension_handle("Coast")?;
-    federate.set_range_bounds(region, coast, stretch)?;
-    Ok(federate.commit_region_modifications([region])?)
+    Ok(federate)
 }

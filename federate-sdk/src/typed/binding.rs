@@ -44,6 +44,16 @@ impl Binding {
         })
     }
 
+    /// All the members that have a value.
+    #[inline]
+    pub fn encode_all<H: Key>(
+        &self,
+        values: &impl Class,
+        writer: &mut ValuesWriter,
+    ) -> Result<Values<H>> {
+        self.encode(values, 0..self.members.len(), writer)
+    }
+
     /// Takes in every value that decodes, and reports the first that does not.
     #[inline]
     pub fn decode(&self, message: &Values<impl Key>, values: &mut impl Class) -> Result<()> {

@@ -34,7 +34,7 @@ impl<C: Class> Handles<C> {
 
     /// Encodes all the members that have a value.
     pub fn encode(&self, values: &C) -> Result<ValuesOf<C>> {
-        self.binding.encode(values, 0..self.binding.members.len(), &mut ValuesWriter::default())
+        self.binding.encode_all(values, &mut ValuesWriter::default())
     }
 
     /// Decodes the values of a callback about this class or a subclass.

@@ -30,7 +30,7 @@ both!(
         ) -> Result<Option<MessageRetractionHandle>> {
             let (binding, writer) = encoder!(self, C);
             let class = InteractionClassHandle(binding.class);
-            let values = binding.encode(interaction, 0..binding.members.len(), writer)?;
+            let values = binding.encode_all(interaction, writer)?;
             match time {
                 None => self.send_interaction(class, values, tag).await.map(|()| None),
                 Some(time) => self.send_interaction_with_time(class, values, tag, time).await,

@@ -9,6 +9,7 @@
 //! | Send an interaction | [`send`] |
 //! | Receive | [`next_event`] or [`pending_events`], then ask the [`Event`] for a class |
 //! | Keep a table of [`Objects`] | [`track`], then [`apply`] each event |
+//! | Filter by region | [`create_region_at`], then a service that ends in `_with_regions` |
 //! | Use any other service | [`handles`] and [`Object::handle`] |
 //!
 //! [`publish`]: crate::Federate::publish
@@ -22,6 +23,7 @@
 //! [`pending_events`]: crate::Federate::pending_events
 //! [`track`]: crate::Federate::track
 //! [`apply`]: crate::Federate::apply
+//! [`create_region_at`]: crate::Federate::create_region_at
 //! [`handles`]: crate::Federate::handles
 
 mod binding;
@@ -33,6 +35,7 @@ mod handles;
 mod interaction;
 mod object;
 mod receive;
+mod regions;
 pub mod support;
 mod table;
 

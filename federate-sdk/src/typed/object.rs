@@ -10,7 +10,8 @@ use crate::{Federate, federate::both};
 /// An object instance with the latest values of its attributes. It dereferences to its class, which
 /// has a getter and a setter for each.
 ///
-/// It is plain data: dropping it does not delete the instance, and a clone is a snapshot.
+/// It is plain data: dropping it does not delete the instance, and a clone is a snapshot. Only
+/// a setter marks an attribute for the next update; assigning all the values at once does not.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Object<C> {
     handle: ObjectInstanceHandle,
@@ -66,7 +67,7 @@ both!(
         }
 
         /// An object that this federate knows as `C` or a subclass, with no values yet. It serves for
-        /// one that was registered with regions, acquired or restored.
+        /// one that was registered by an untyped service, acquired or restored.
         pub async fn object<C: ObjectClass>(
             &mut self,
             object: ObjectInstanceHandle,

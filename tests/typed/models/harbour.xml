@@ -18,6 +18,7 @@
   <interactions>
     <interactionClass name="HLAinteractionRoot">
       <interactionClass name="Hail" transportation="HLAreliable" order="TimeStamp">
+        <dimensions><dimension>Basin</dimension></dimensions>
         <parameter name="Words" dataType="HLAunicodeString"/>
         <interactionClass name="Mayday" transportation="HLAreliable" order="TimeStamp">
           <parameter name="Position" dataType="Position"/>

@@ -6,6 +6,7 @@ mod hostile;
 mod interactions;
 mod modules;
 mod objects;
+mod regions;
 mod saves;
 mod table;
 

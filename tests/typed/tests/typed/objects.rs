@@ -122,32 +122,6 @@ fn a_value_that_its_datatype_cannot_hold_is_not_sent(rti: &Rti) {
 }
 
 #[apply(scenario)]
-fn regions_take_the_handles_of_a_class(rti: &Rti) {
-    let [mut owner, mut tower] = join(rti, ["owner", "tower"])?;
-    let area = |federate: &mut Federate, range: std::ops::Range<u32>| -> Result<_> {
-        let basin = federate.get_dimension_handle("Basin")?;
-        let region = federate.create_region([basin])?;
-        federate.set_range_bounds(region, basin, range)?;
-        federate.commit_region_modifications([region])?;
-        let handles = federate.handles::<Vessel>()?;
-        Ok((handles.class(), [(handles.all_attributes(), [region])]))
-    };
-    let (class, regions) = area(&mut tower, 0..10)?;
-    tower.subscribe_object_class_attributes_with_regions(class, regions, true)?;
-    owner.publish::<Vessel>()?;
-    for (name, range) in [("far", 50..51), ("near", 5..6)] {
-        let (class, regions) = area(&mut owner, range)?;
-        let handle = owner.register_object_instance_with_regions(class, regions)?;
-        let mut vessel = owner.object::<Vessel>(handle)?;
-        vessel.set_name(name);
-        owner.update(&mut vessel)?;
-    }
-    let mut vessels = Objects::<Vessel>::default();
-    catch_up(&mut owner, &mut tower, &mut vessels)?;
-    assert_eq!(Vec::from_iter(vessels.iter().map(|it| it.name())), [Some("near")]);
-}
-
-#[apply(scenario)]
 fn the_mom_can_be_read_as_types(rti: &Rti) {
     let [mut tower] = join(rti, ["tower"])?;
     let mut members = tower.track::<rti_typed_tests::mom::HLAfederate>()?;
