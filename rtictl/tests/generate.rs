@@ -102,7 +102,7 @@ fn new_overwrites_nothing_and_leaves_nothing_when_it_fails() {
     assert_eq!(desk.rtictl(&["new", "taken", "--fom", "tug.fed"]).0, 1);
     assert_eq!(desk.read("taken/Cargo.toml"), "mine");
 
-    for name in ["../up", "a/b", "a\"b", "a\nb", "1st", "", "fom"] {
+    for name in ["../up", "a/b", "a\"b", "a\nb", "1st", "", "fom", "deps", "rti-protocol"] {
         assert_eq!(desk.rtictl(&["new", name, "--fom", "tug.fed"]).0, 2, "{name:?}");
     }
     assert_eq!(desk.rtictl(&["new", "tug", "--fom", "missing.xml"]).0, 1);

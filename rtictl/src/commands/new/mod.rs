@@ -64,12 +64,13 @@ pub fn run(args: &Args, output: Output) -> Result<ExitCode> {
 
 /// What Cargo takes as the name of a package and of its program, which is also harmless as a path.
 fn crate_name(name: &str) -> Result<String, &'static str> {
-    const TAKEN: [&str; 7] =
-        ["fom", "federate-sdk", "federate_sdk", "build", "deps", "examples", "incremental"];
+    const FOLDERS: [&str; 4] = ["build", "deps", "examples", "incremental"];
+    // A lock file cannot tell two local packages of one name and version apart.
+    const PACKAGES: [&str; 5] = ["federate-sdk", "fom", "fom-derive", "rti-protocol", "rti-shm"];
     let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
     if !is_plain || !name.starts_with(|c: char| c.is_ascii_alphabetic()) || name.len() > 64 {
         Err("a crate's name is a letter, then up to 63 letters, digits, - and _")
-    } else if TAKEN.contains(&name) {
+    } else if FOLDERS.contains(&name) || PACKAGES.contains(&name.replace('_', "-").as_str()) {
         Err("Cargo or one of the crate's dependencies has that name")
     } else {
         Ok(name.to_owned())
