@@ -46,7 +46,8 @@ mod time;
 mod unseen;
 
 pub use federation::{
-    Applicant, Connection, Connections, Federation, Identity, Outage, Search, Settings, Stall,
+    Applicant, Connection, Connections, Federation, Identity, Outage, Reader, Search, Settings,
+    Stall,
 };
 pub use model::{create_model, parse_modules};
 pub use outbox::{Outbox, Storage};

@@ -28,7 +28,7 @@ use fom::Fom;
 use rti_protocol::*;
 
 pub use self::{
-    inspect::{Connection, Connections, Outage, Search, Stall},
+    inspect::{Connection, Connections, Outage, Reader, Search, Stall},
     membership::Applicant,
 };
 use crate::{

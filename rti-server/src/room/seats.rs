@@ -1,7 +1,7 @@
 //! The members' connections, as the engine's outbox.
 
 use bytes::{Buf, BytesMut};
-use rti_core::{Connection, Connections, Federation, Outage, Outbox, Stall, Storage};
+use rti_core::{Connection, Connections, Federation, Outage, Outbox, Reader, Stall, Storage};
 use rti_protocol::{
     wire::{self, Mode},
     *,
@@ -62,11 +62,15 @@ impl Seats {
 
     /// The state of each member's connection, with wall times counted from `start`.
     pub fn connections(&self, start: Instant) -> Connections {
+        let reader = |id| match id {
+            TAPS => Some(Reader::Recorder),
+            _ => Some(Reader::Member(self.all.get(id)?.federate)),
+        };
         let state = |seat: &Seat| Connection {
             unwritten: seat.connection.unwritten(),
             stall: seat.stall().map(|(since, readers)| Stall {
                 since: since - start,
-                readers: readers.filter_map(|id| Some(self.all.get(id)?.federate)).collect(),
+                readers: readers.filter_map(reader).collect(),
             }),
             outage: (seat.connection.outage())
                 .map(|it| Outage { since: it.start - start, until: it.end - start }),

@@ -113,7 +113,7 @@ fn foreign_and_newer_files_are_refused() {
 
 #[cfg(unix)]
 mod signals {
-    use std::sync::mpsc;
+    use std::{sync::mpsc, time::Instant};
 
     use rustix::process::{Pid, Signal, kill_process};
 
@@ -151,8 +151,11 @@ mod signals {
         });
         let before =
             std::iter::from_fn(|| progress.recv_timeout(Duration::from_secs(2)).ok()).count();
+        let why = outcome(daemon.spawn(&["why", NAME]));
         signal(recorder, then);
         assert!(before < 600, "{before}");
+        let (why, cause) = (why.unwrap().0, " to send: `rtictl record` is not keeping up");
+        assert!(why.starts_with("skipper has waited ") && why.contains(cause), "{why}");
         sender.join().unwrap();
     }
 
@@ -169,13 +172,16 @@ mod signals {
     fn a_killed_recorder_frees_senders_and_leaves_its_complete_chunks() {
         let daemon = Daemon::start();
         let (mut recorder, file) = daemon.record();
+        exercise(&daemon).unwrap();
+        let all = entries(&export(FORMAT_1, &["--json"]).unwrap().0);
+        let (read, began) = (|| export(&file, &["--json"]).unwrap(), Instant::now());
+        while entries(&read().0) != all {
+            assert!(began.elapsed() < PATIENCE, "the last chunk stays open");
+        }
         flood(&daemon, &recorder, Signal::KILL);
         recorder.wait().unwrap();
-        let (lines, warning) = export(file, &["--json"]).unwrap();
-        assert!(
-            entries(&lines)[0]["kind"] == "model" && warning.contains("cut short"),
-            "{warning}"
-        );
+        let (lines, warning) = read();
+        assert!(entries(&lines).starts_with(&all) && warning.contains("cut short"), "{warning}");
     }
 }
 

@@ -41,8 +41,17 @@ pub struct Connection {
 pub struct Stall {
     /// When it ran out.
     pub since: Duration,
-    /// The members who must read for it to come back.
-    pub readers: Vec<FederateHandle>,
+    /// Those who must read for it to come back.
+    pub readers: Vec<Reader>,
+}
+
+/// Somebody who can hold up senders.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reader {
+    /// A member that they send to.
+    Member(FederateHandle),
+    /// The reader of a lossless tap.
+    Recorder,
 }
 
 /// A connection that has dropped.

@@ -8,14 +8,14 @@ use rti_protocol::{
 };
 
 use super::{
-    super::{Outage, Stall},
+    super::{Outage, Reader, Stall},
     Blockage, Connections, Federation,
 };
 
 impl Federation {
     /// One wait for each reader that has left senders without credit.
     pub(super) fn reader_waits(&self, connections: &Connections) -> Vec<Blockage> {
-        let mut by_reader = BTreeMap::<FederateHandle, (Vec<_>, Duration)>::new();
+        let mut by_reader = BTreeMap::<Reader, (Vec<_>, Duration)>::new();
         for (&sender, connection) in connections {
             let Some(Stall { since, readers }) = &connection.stall else { continue };
             for &reader in readers {
@@ -26,7 +26,10 @@ impl Federation {
         }
         let wait = |(reader, (senders, since)): (_, (Vec<_>, _))| {
             let mut wait = Blockage::new(WaitKind::SlowReader, &senders, since, "to send".into());
-            wait.blame(&[reader], self.backlog(reader, connections));
+            match reader {
+                Reader::Member(it) => wait.blame(&[it], self.backlog(it, connections)),
+                Reader::Recorder => wait.note("`rtictl record` is not keeping up with the traffic"),
+            }
             wait
         };
         by_reader.into_iter().map(wait).collect()
