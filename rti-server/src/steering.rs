@@ -52,6 +52,7 @@ impl Directory {
                 act(&room?, move |it, out| it.order_save(label, time.map(Into::into), out)).await
             }
             Order::Restore { label } => act(&room?, |it, out| it.order_restore(label, out)).await,
+            Order::Abort {} => act(&room?, |it, out| it.order_abort(out)).await,
             Order::Pause {} => act(&room?, |it, out| it.pause_time(out)).await,
             Order::Step {} => act(&room?, |it, out| it.step_time(out)).await,
             Order::Break { time } => {

@@ -256,7 +256,7 @@ impl Federation {
         }
     }
 
-    fn end_save(&mut self, failure: Option<SaveFailureReason>, out: &mut Post<'_>) {
+    pub(super) fn end_save(&mut self, failure: Option<SaveFailureReason>, out: &mut Post<'_>) {
         let Some(Save { label, time, told, .. }) = self.saves.save.take() else { return };
         self.saves.end(&label, failure.as_ref().map(ToString::to_string));
         if failure.is_none() {

@@ -110,6 +110,19 @@ impl Federation {
         })
     }
 
+    /// Gives up a restore that has begun, or else a save that is not yet on its way to the disk.
+    pub fn order_abort(&mut self, outbox: &mut dyn Outbox) -> Result<()> {
+        self.input(outbox, |this, out| {
+            if !this.fail_restore(RestoreFailureReason::Aborted, out) {
+                this.saves.pending().ok_or_else(|| {
+                    Error::SaveNotInProgress("no save or restore is waiting for a federate".into())
+                })?;
+                this.end_save(Some(SaveFailureReason::Aborted), out);
+            }
+            Ok(())
+        })
+    }
+
     /// Sends an interaction in receive order, and gives the names of those who get it.
     pub fn inject(
         &mut self,

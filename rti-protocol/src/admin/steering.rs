@@ -47,6 +47,8 @@ pub enum Order {
         /// The save's label.
         label: String,
     },
+    /// Gives up the restore or the save that is under way, or a save that is yet to begin.
+    Abort {},
     /// Holds every grant.
     Pause {},
     /// Lets the earliest of the held grants go, and holds those beyond it.

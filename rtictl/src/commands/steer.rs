@@ -61,6 +61,8 @@ pub enum Command {
         #[command(flatten)]
         consent: Consent,
     },
+    /// Give up a save or a restore that the federates do not finish
+    Abort { federation: String },
     /// Stop logical time
     Pause { federation: String },
     /// Let logical time go as far as the earliest grant that is held
@@ -136,7 +138,8 @@ impl Command {
             while steering.ended.is_none() {
                 ensure!(
                     Instant::now() < deadline,
-                    "it is still under way; `rtictl why` tells whom it waits for"
+                    "it is still under way; `rtictl why` tells whom it waits for, and \
+                     `rtictl abort` gives it up"
                 );
                 thread::sleep(Duration::from_millis(20));
                 steering = admin.get("steering", &about)?;
@@ -182,6 +185,7 @@ impl Command {
                 consent.ask(format_args!("discard the present state of {federation:?}"))?;
                 (federation, Order::Restore { label })
             }
+            Self::Abort { federation } => (federation, Order::Abort {}),
             Self::Pause { federation } => (federation, Order::Pause {}),
             Self::Step { federation } => (federation, Order::Step {}),
             Self::Break { federation, time } => (federation, Order::Break { time }),
@@ -220,6 +224,7 @@ impl fmt::Display for Done {
             (Order::Evict { .. }, _) => return f.write_str("evicted"),
             (Order::Save { .. }, _) => return f.write_str("saved"),
             (Order::Restore { .. }, _) => return f.write_str("restored"),
+            (Order::Abort {}, _) => return f.write_str("aborted"),
             (_, Some([])) => return f.write_str("sent, but nobody subscribes to it"),
             (_, Some(names)) => return write!(f, "sent to {}", Printable(&names.join(", "))),
             (_, None) => {}

@@ -99,6 +99,33 @@ fn an_operator_saves_and_restores_and_learns_how_that_ends(rti: &Rti) {
 }
 
 #[apply(scenario)]
+fn an_operator_aborts_what_the_federates_do_not_finish(rti: &Rti) {
+    let [mut a] = rti.federation().timed(1).join(["a"])?;
+    let labelled = |command| order(rti, json!({ "command": command, "label": "one" }));
+    command(rti, "abort").fails_with(SaveNotInProgress);
+
+    // Nobody has been told of this one.
+    labelled("save")?;
+    assert!(command(rti, "abort")?.ended.unwrap().failure.is_some());
+    a.time_advance_request(1)?;
+    a.hears([grant(1)]);
+
+    a.disable_time_constrained()?;
+    labelled("save")?;
+    a.hears([told_to_save("one")]);
+    command(rti, "abort")?;
+    let reason = rti_protocol::SaveFailureReason::Aborted;
+    assert_eq!(a.next_callback()?, FederationNotSaved { reason });
+
+    save([&mut a], "one")?;
+    begin_restore([&mut a], "one")?;
+    command(rti, "abort")?;
+    let reason = rti_protocol::RestoreFailureReason::Aborted;
+    assert_eq!(a.next_callback()?, FederationNotRestored { reason });
+    assert_eq!(a.advance_to(2, PATIENCE)?, 2);
+}
+
+#[apply(scenario)]
 fn an_operator_sends_an_interaction_from_json(rti: &Rti) {
     let [mut a, mut b] = rti.federation().join(["a", "b"])?;
     a.subscribe_interaction("Note")?;

@@ -3,6 +3,7 @@
 use std::fs;
 
 use super::{daemon::*, *};
+use crate::saves::*;
 
 struct Operator(Daemon);
 
@@ -75,5 +76,32 @@ fn a_federation_is_steered_from_its_creation_to_its_end() -> Outcome {
 
     fs::write(operator.0.site.path().join("token"), "0123456789abcdeg")?;
     operator.refuses("federations", "token is missing or wrong");
+    Ok(())
+}
+
+#[test]
+fn a_save_is_waited_for_replaced_only_when_asked_and_given_up_if_it_hangs() -> Outcome {
+    let operator = Operator::start()?;
+    let mut a = operator.0.member("Drill", "a")?;
+    std::thread::scope(|scope| {
+        scope.spawn(|| operator.says("save Drill noon", "saved"));
+        a.hears([told_to_save("noon")]);
+        do_their_part([&mut a])
+    })?;
+    a.hears([saved()]);
+    assert!(operator.run("saves Drill").unwrap().contains("noon"));
+    operator.refuses("save Drill noon", "would replace the save \"noon\"");
+    operator.refuses("restore Drill noon", "confirm that with --yes");
+    a.hears_nothing();
+
+    operator.refuses("save Drill noon --yes --timeout 1", "`rtictl abort`");
+    operator.says("abort Drill", "aborted");
+    assert!(matches!(a.heard()[..], [InitiateFederateSave { .. }, FederationNotSaved { .. }]));
+
+    std::thread::scope(|scope| {
+        scope.spawn(|| operator.says("restore Drill noon --yes", "restored"));
+        while !matches!(a.next_callback()?, InitiateFederateRestore { .. }) {}
+        a.federate_restore_complete()
+    })?;
     Ok(())
 }
