@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use federate_sdk::{Callback, FomModule};
+use federate_sdk::{Callback, FomModule, ResignAction};
 
 use crate::{harbour::*, *};
 
@@ -70,4 +70,55 @@ fn what_the_federation_refuses_is_reported() {
     rival.register("Anna").unwrap();
     let message = outcome(replay(&daemon, &["--fast"])).unwrap_err();
     assert!(message.contains("cannot register an object called \"Anna\""), "{message}");
+}
+
+#[test]
+fn it_does_its_part_in_a_save_declines_a_restore_and_goes_on() {
+    let daemon = Daemon::start();
+    let operator = |args: &[&str]| outcome(daemon.spawn(args)).map(|said| said.0);
+    operator(&["pause", NAME]).unwrap();
+    let (replay, began) = (replay(&daemon, &["--fast", "--timed"]), Instant::now());
+    while !operator(&["why", NAME]).unwrap().contains("paused") {
+        assert!(began.elapsed() < PATIENCE);
+    }
+    assert_eq!(operator(&["save", NAME, "noon"]).unwrap(), "saved\n");
+    let declined = operator(&["restore", NAME, "noon", "--yes"]).unwrap_err();
+    assert!(declined.contains("a federate reported a failure"), "{declined}");
+    operator(&["resume", NAME]).unwrap();
+    assert!(outcome(replay).unwrap().0.starts_with("replayed 13 messages"));
+}
+
+#[test]
+fn a_recording_goes_on_through_a_restore_with_the_objects_that_it_brings_back() {
+    let daemon = Daemon::start();
+    let (recorder, file) = daemon.record();
+    let mut skipper = Member::join(&daemon, &spec(), "skipper").unwrap();
+    let anna = skipper.register("Anna").unwrap();
+    let Member { federate: mut it, cargo, .. } = skipper;
+    let finish = |it: &mut Federate| loop {
+        match it.next_callback()? {
+            Callback::InitiateFederateSave { .. } => {
+                it.federate_save_begun().and_then(|()| it.federate_save_complete())?
+            }
+            Callback::InitiateFederateRestore { .. } => it.federate_restore_complete()?,
+            Callback::FederationSaved {} | Callback::FederationRestored {} => {
+                return federate_sdk::Result::Ok(());
+            }
+            _ => {}
+        }
+    };
+    it.request_federation_save("noon").and_then(|()| finish(&mut it)).unwrap();
+    it.update_attribute_values(anna, [(cargo, text("coal"))], "").unwrap();
+    it.delete_object_instance(anna, "").unwrap();
+    it.request_federation_restore("noon").and_then(|()| finish(&mut it)).unwrap();
+    it.update_attribute_values(anna, [(cargo, text("salt"))], "").unwrap();
+    it.resign_federation_execution(ResignAction::DeleteObjects).unwrap();
+    daemon.destroy();
+    outcome(recorder).unwrap();
+
+    let updates = entries(&export(&file, &["--json", "--kind=update", "--object=Anna"]).unwrap().0);
+    assert_eq!(Vec::from_iter(updates.iter().map(|it| &it["values"]["Cargo"])), ["coal", "salt"]);
+    let rti = daemon.listen.to_string();
+    let said = outcome(daemon.spawn(&["replay", file.to_str().unwrap(), "--rti", &rti, "--fast"]));
+    assert!(said.unwrap().0.starts_with("replayed 4 messages"));
 }

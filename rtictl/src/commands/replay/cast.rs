@@ -1,10 +1,10 @@
 //! The federates of a replay: a stand-in for each recorded sender, and a conductor.
 //!
-//! The stand-ins never wait. The conductor waits for all of them: for time, as the only one that is
+//! The conductor waits for other federates on behalf of all: for time, as the only one that is
 //! constrained, and at synchronization points.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashMap,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -12,7 +12,7 @@ use std::{
 use anyhow::{Context, Result};
 use federate_sdk::{blocking::Federate, *};
 
-use super::{Args, survey::Survey};
+use super::{Args, player::Player, survey::Survey};
 
 const CONDUCTOR: &str = "rtictl-replay";
 
@@ -26,8 +26,8 @@ const ATTEND_EVERY: Duration = Duration::from_millis(10);
 pub type Role = usize;
 
 pub struct Cast {
-    conductor: Federate,
-    stand_ins: Vec<Federate>,
+    conductor: Player,
+    stand_ins: Vec<Player>,
     roles: HashMap<Arc<str>, Role>,
     /// The stand-in whose calls may still be on their way.
     speaking: Option<Role>,
@@ -37,8 +37,6 @@ pub struct Cast {
     time: Option<LogicalTime>,
     /// Nothing more is to be sent in timestamp order.
     is_spent: bool,
-    /// The points that the conductor achieves only when the replay gets there.
-    appointments: HashSet<String>,
     attended: Instant,
 }
 
@@ -61,9 +59,11 @@ impl Cast {
             let mut stand_in = Federate::connect(&*args.rti)?;
             let joined = stand_in.join_federation_execution(name, federate_type, federation);
             joined.with_context(|| format!("cannot join in the place of {name:?}"))?;
-            Ok(stand_in)
+            Ok(Player::new(stand_in))
         };
         let recorded = survey.points.iter().filter(|_| args.synchronize);
+        let mut conductor = Player::new(conductor);
+        conductor.appointments.extend(recorded.chain(&args.start_point).cloned());
         let mut cast = Self {
             conductor,
             stand_ins: survey.senders.iter().map(join).collect::<Result<_>>()?,
@@ -72,22 +72,22 @@ impl Cast {
             created,
             time: None,
             is_spent: false,
-            appointments: recorded.chain(&args.start_point).cloned().collect(),
             attended: Instant::now(),
         };
         if args.timed && !cast.stand_ins.is_empty() {
-            for federate in cast.stand_ins.iter_mut().chain([&mut cast.conductor]) {
-                cast.time = Some(federate.become_regulating(0, FOREVER)?);
-            }
-            cast.conductor.become_constrained(FOREVER)?;
+            let regulate = |_, it: &mut Player| it.federate.become_regulating(0, FOREVER).map(Some);
+            let time = cast.players().try_fold(None, regulate)?;
+            cast.time = time;
+            cast.conductor.federate.become_constrained(FOREVER)?;
         }
-        cast.conductor.wait_for_federates(&args.wait_for, FOREVER)?;
+        cast.conductor.federate.wait_for_federates(&args.wait_for, FOREVER)?;
         args.start_point.iter().try_for_each(|label| cast.meet(label))?;
         Ok(cast)
     }
 
     pub fn model(&self) -> Result<Arc<Fdd>> {
-        self.conductor.object_model().cloned().context("the RTI has not told its object model")
+        let model = self.conductor.federate.object_model();
+        model.cloned().context("the RTI has not told its object model")
     }
 
     pub fn time(&self) -> Option<LogicalTime> {
@@ -101,30 +101,30 @@ impl Cast {
     /// A stand-in, whose next call the RTI handles after all earlier ones of the others.
     pub fn cue(&mut self, role: Role) -> Result<&mut Federate> {
         if let Some(other) = self.speaking.replace(role).filter(|&other| other != role) {
-            self.stand_ins[other].flush()?;
+            self.stand_ins[other].federate.flush()?;
         }
-        Ok(&mut self.stand_ins[role])
+        Ok(&mut self.stand_ins[role].federate)
     }
 
     /// Has a stand-in take the callbacks that all calls so far have caused.
     pub fn catch_up(&mut self, role: Role) -> Result<&mut Federate> {
-        let stand_in = self.cue(role)?;
-        stand_in.flush()?;
-        attend(stand_in)?;
-        Ok(stand_in)
+        self.cue(role)?.flush()?;
+        self.stand_ins[role].attend()?;
+        self.settle()?;
+        self.cue(role)
     }
 
     /// Waits until `due` has passed since `began`.
     pub fn idle_until(&mut self, began: Instant, due: Duration) -> Result<()> {
         loop {
-            let left = due.saturating_sub(began.elapsed());
-            if self.attended.elapsed() > ATTEND_EVERY {
-                while self.listen(Duration::ZERO)?.is_some() {}
+            let now = Instant::now();
+            if self.attend(now)? {
+                self.settle()?;
             }
-            if left.is_zero() {
-                return Ok(());
+            match due.checked_sub(now - began) {
+                Some(left) => std::thread::sleep(left.min(ATTEND_EVERY)),
+                None => return Ok(()),
             }
-            std::thread::sleep(left.min(ATTEND_EVERY));
         }
     }
 
@@ -134,77 +134,57 @@ impl Cast {
             self.is_spent = bound.is_none();
             return Ok(());
         };
-        self.advance_stand_ins(time)?;
-        self.conductor.time_advance_request_available(time)?;
         self.time = Some(time);
-        self.wait_for(|callback| matches!(callback, Callback::TimeAdvanceGrant { .. }))
-    }
-
-    fn advance_stand_ins(&mut self, time: LogicalTime) -> Result<()> {
-        self.stand_ins.iter_mut().try_for_each(|it| it.time_advance_request_available(time))?;
-        Ok(self.stand_ins.iter_mut().try_for_each(|it| it.wait_for_grant(FOREVER).map(drop))?)
+        self.players().try_for_each(|it| it.request(time))?;
+        self.settle()
     }
 
     /// Waits for everybody at a synchronization point.
     pub fn meet(&mut self, label: &str) -> Result<()> {
         // Others may have to pass the last timestamp to get there.
         if self.is_spent && self.time.take().is_some() {
-            let end = self.conductor.membership().map(|it| it.time_type.final_time());
-            self.advance_stand_ins(end.context("the conductor has been resigned")?)?;
-            self.conductor.disable_time_regulation()?;
+            let end = self.conductor.federate.membership().map(|it| it.time_type.final_time());
+            let end = end.context("the conductor has been resigned")?;
+            self.stand_ins.iter_mut().try_for_each(|it| it.request(end))?;
+            self.settle()?;
+            self.conductor.federate.disable_time_regulation()?;
         }
-        // If somebody else has registered it, this only causes a callback.
-        self.conductor.register_federation_synchronization_point(label, "")?;
-        self.conductor.synchronization_point_achieved(label, true)?;
-        (0..self.stand_ins.len()).try_for_each(|role| self.catch_up(role).map(drop))?;
-        self.wait_for(
-            |it| matches!(it, Callback::FederationSynchronized { label: at, .. } if at == label),
-        )
+        self.conductor.achieve(label)?;
+        for stand_in in &mut self.stand_ins {
+            stand_in.federate.flush()?;
+            stand_in.attend()?;
+        }
+        self.settle()
     }
 
-    fn wait_for(&mut self, is_awaited: impl Fn(&Callback) -> bool) -> Result<()> {
-        while !self.listen(ATTEND_EVERY)?.is_some_and(|callback| is_awaited(&callback)) {}
-        Ok(())
+    fn players(&mut self) -> impl Iterator<Item = &mut Player> {
+        self.stand_ins.iter_mut().chain([&mut self.conductor])
     }
 
-    /// The conductor's next callback. Meanwhile no point waits for the replay, unless it is to.
-    fn listen(&mut self, timeout: Duration) -> Result<Option<Callback>> {
-        if self.attended.elapsed() > ATTEND_EVERY {
-            self.stand_ins.iter_mut().try_for_each(attend)?;
-            self.attended = Instant::now();
+    /// Takes callbacks until nobody waits for one.
+    fn settle(&mut self) -> Result<()> {
+        loop {
+            let Some(player) = self.players().find(|it| it.is_waiting()) else { return Ok(()) };
+            player.listen(ATTEND_EVERY)?;
+            self.attend(Instant::now())?;
         }
-        let callback = self.conductor.next_callback_within(timeout)?;
-        match &callback {
-            Some(Callback::AnnounceSynchronizationPoint { label, .. })
-                if self.appointments.contains(label) => {}
-            Some(callback) => answer(&mut self.conductor, callback)?,
-            None => {}
+    }
+
+    /// Has everybody answer their callbacks if that is due, and says whether it was.
+    fn attend(&mut self, now: Instant) -> Result<bool> {
+        let is_due = now - self.attended > ATTEND_EVERY;
+        if is_due {
+            self.attended = now;
+            self.players().try_for_each(Player::attend)?;
         }
-        Ok(callback)
+        Ok(is_due)
     }
 
     pub fn dismiss(mut self) -> Result<()> {
-        for federate in self.stand_ins.iter_mut().chain([&mut self.conductor]) {
-            federate.resign_federation_execution(ResignAction::CancelThenDeleteThenDivest)?;
-        }
+        let action = ResignAction::CancelThenDeleteThenDivest;
+        self.players().try_for_each(|it| it.federate.resign_federation_execution(action))?;
         // That fails if others have joined, and then it is theirs to end.
-        self.created.map(|federation| self.conductor.destroy_federation_execution(federation));
+        self.created.map(|it| self.conductor.federate.destroy_federation_execution(it));
         Ok(())
     }
-}
-
-fn attend(stand_in: &mut Federate) -> Result<()> {
-    stand_in.pending_callbacks()?.iter().try_for_each(|callback| answer(stand_in, callback))
-}
-
-fn answer(federate: &mut Federate, callback: &Callback) -> Result<()> {
-    Ok(match callback {
-        Callback::AnnounceSynchronizationPoint { label, .. } => {
-            federate.synchronization_point_achieved(label, true)
-        }
-        Callback::FederateResigned { reason } => {
-            Err(Error::FederateNotExecutionMember(reason.clone()))
-        }
-        _ => Ok(()),
-    }?)
 }

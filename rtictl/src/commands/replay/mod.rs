@@ -4,11 +4,13 @@
 //! |---|---|
 //! | `survey` | A first reading: the model, the senders, and how far time may go when |
 //! | `cast` | The federates: joining, time and synchronization points |
+//! | `player` | One of them, and its answers to callbacks |
 //! | `stage` | Sending each message as it was sent |
 //! | `object`, `translation` | An object's owners and regions; the federation's own handles |
 
 mod cast;
 mod object;
+mod player;
 mod stage;
 mod survey;
 mod translation;
