@@ -38,7 +38,7 @@ pub fn names(names: &[String]) -> String {
 
 /// A class's path without the root, which every class has.
 pub fn class(path: &str) -> String {
-    path.split_once('.').map_or(path, |(_, rest)| rest).to_owned()
+    rti_protocol::tap::Entry::class_name(path).to_owned()
 }
 
 /// Attributes in a table's cell, where there is room for only a few.

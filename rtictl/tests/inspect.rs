@@ -1,5 +1,7 @@
 //! The commands that look into a daemon, run as processes against one.
 
+mod daemon;
+
 use std::io::{BufRead, BufReader, Write};
 use std::net::{SocketAddr, TcpListener};
 use std::process::Command;
@@ -7,9 +9,9 @@ use std::thread;
 use std::time::Duration;
 
 use federate_sdk::{FederationSpec, FomModule, blocking::Federate};
-use rti_server::{AdminApi, Config, Rti};
 use serde_json::{Value, json};
-use tempfile::TempDir;
+
+use self::daemon::Daemon;
 
 const PATIENCE: Duration = Duration::from_secs(30);
 
@@ -25,24 +27,7 @@ const MODEL: &str = "<objectModel>
     <dimensions><dimension><name>Quay</name><upperBound>10</upperBound></dimension></dimensions>
 </objectModel>";
 
-struct Daemon {
-    listen: SocketAddr,
-    admin: SocketAddr,
-    _running: (Rti, TempDir),
-}
-
 impl Daemon {
-    fn start() -> Self {
-        let data = tempfile::tempdir().unwrap();
-        let rti = Rti::start(Config::new(data.path())).unwrap();
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        let api = runtime.block_on(AdminApi::bind(([127, 0, 0, 1], 0).into())).unwrap();
-        let (listen, admin) = (rti.listen("127.0.0.1:0").unwrap(), api.local_addr().unwrap());
-        let serving = api.serve(rti.directory().clone());
-        thread::spawn(move || runtime.block_on(serving));
-        Self { listen, admin, _running: (rti, data) }
-    }
-
     fn join(&self, federation: &str, name: &str) -> Federate {
         let spec = FederationSpec::new(federation).module(FomModule::new("harbour", MODEL));
         let mut federate = Federate::connect(self.listen).unwrap();
@@ -80,7 +65,7 @@ fn rtictl(admin: SocketAddr, args: &[&str]) -> Result<String, String> {
 
 #[test]
 fn the_tables_show_who_waits_for_whom() {
-    let daemon = Daemon::start();
+    let daemon = Daemon::empty();
     assert_eq!(daemon.says(&["federations"]), "no federation is running\n");
     let [mut slow, mut eager] = ["slow", "eager"].map(|name| daemon.join("Harbour", name));
     slow.become_regulating(1.5, PATIENCE).unwrap();
@@ -122,7 +107,7 @@ fn the_tables_show_who_waits_for_whom() {
 
 #[test]
 fn each_list_has_a_table() -> federate_sdk::Result<()> {
-    let daemon = Daemon::start();
+    let daemon = Daemon::empty();
     let [mut tug, mut pilot] = ["tug", "pilot"].map(|name| daemon.join("Harbour", name));
     let ship = tug.get_object_class_handle("Ship")?;
     let (course, quay) =
@@ -182,7 +167,7 @@ fn each_list_has_a_table() -> federate_sdk::Result<()> {
 
 #[test]
 fn monitoring_sees_who_blocks_whatever_its_name() {
-    let daemon = Daemon::start();
+    let daemon = Daemon::empty();
     let [mut slow, mut eager] = ["a\"}\\\nb", "eager"].map(|name| daemon.join("Harbour", name));
     slow.become_regulating(1.5, PATIENCE).unwrap();
     eager.become_constrained(PATIENCE).unwrap();
@@ -214,7 +199,7 @@ fn monitoring_sees_who_blocks_whatever_its_name() {
 
 #[test]
 fn any_federation_name_can_be_asked_about() {
-    let daemon = Daemon::start();
+    let daemon = Daemon::empty();
     for name in ["", ".", "..", "a/../b", "a b+c", "50%25&x=y#z?", "Übung 港", "-x", "a\nb"] {
         let _member = daemon.join(name, &format!("in {name}"));
         assert_eq!(daemon.json(&["federates", "--", name])[0]["name"], format!("in {name}"));
@@ -223,7 +208,7 @@ fn any_federation_name_can_be_asked_about() {
 
 #[test]
 fn names_stay_text_and_columns_stay_aligned() {
-    let daemon = Daemon::start();
+    let daemon = Daemon::empty();
     let names = ["", "\x1b[2J\t\n", "O'Hare", "\u{9b}\u{202e}", "港港"];
     let _members = names.map(|name| daemon.join(name, "a"));
     assert_eq!(
@@ -241,12 +226,39 @@ O'Hare          1          0        HLAfloat64Time
 }
 
 #[test]
+fn no_command_lets_a_federates_text_through_to_the_terminal() -> federate_sdk::Result<()> {
+    const SLY: &str = "\x1b[2J\u{9b}\r";
+    let daemon = Daemon::empty();
+    let (mut sly, mut eager) = (daemon.join(SLY, SLY), daemon.join(SLY, "eager"));
+    let ship = sly.get_object_class_handle("Ship")?;
+    let course = sly.get_attribute_handle(ship, "Course")?;
+    sly.publish_object_class_attributes(ship, [course])?;
+    eager.subscribe_object_class_attributes(ship, [course])?;
+    sly.reserve_object_instance_name(SLY)?;
+    sly.register_object_instance_with_name(ship, SLY)?;
+    sly.create_region([sly.object_model().unwrap().dimension_handle("Quay").unwrap()])?;
+    sly.register_federation_synchronization_point(SLY, "")?;
+    sly.get_federate_handle(format!("{SLY}?")).unwrap_err();
+    sly.request_federation_save(SLY)?;
+
+    let silence = ["why", "--federate=eager", "--class=Ship"];
+    let plain = ["why", "top", "federates", "flows", "objects", "regions", "sync-points", "saves"];
+    for command in plain.chunks(1).chain([&silence[..]]) {
+        for (json, escape) in [(&[][..], r"\u{1b}"), (&["--json"], r"\u001b")] {
+            let said = daemon.says(&[command, &[SLY], json].concat());
+            assert!(said.contains(escape) && !said.contains(['\x1b', '\u{9b}', '\r']), "{said:?}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn a_failure_names_its_cause() {
     let fails = |admin, args: &[&str], cause| {
         let message = rtictl(admin, args).unwrap_err();
         assert!(message.contains(cause), "{message}");
     };
-    let daemon = Daemon::start();
+    let daemon = Daemon::empty();
     fails(daemon.admin, &["federates", "Port"], "no federation called \"Port\" is running");
     fails(daemon.listen, &["federations"], "the port for federates");
 

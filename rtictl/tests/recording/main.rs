@@ -1,6 +1,8 @@
 //! Taps and recordings: `rtictl tail`, `record`, `replay` and `export` as processes, and the routes
 //! for values, positions and traffic.
 
+#[path = "../daemon/mod.rs"]
+mod daemon;
 mod files;
 mod harbour;
 mod looking;
@@ -8,7 +10,6 @@ mod replaying;
 
 use std::{
     io::{BufRead, BufReader},
-    net::SocketAddr,
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
     thread,
@@ -16,21 +17,14 @@ use std::{
 };
 
 use federate_sdk::blocking::Federate;
-use rti_server::{AdminApi, Config, Rti};
 use serde_json::Value;
-use tempfile::TempDir;
+
+use self::daemon::Daemon;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// A recording of [`harbour::exercise`] in the first format, which every release must read.
 const FORMAT_1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/recording/harbour-1.mcap");
-
-struct Daemon {
-    listen: SocketAddr,
-    admin: SocketAddr,
-    rti: Rti,
-    data: TempDir,
-}
 
 impl Daemon {
     /// With the harbour federation, and nobody in it.
@@ -39,17 +33,6 @@ impl Daemon {
         let mut creator = Federate::connect(daemon.listen).unwrap();
         creator.create_federation_execution(&harbour::spec()).unwrap();
         daemon
-    }
-
-    fn empty() -> Self {
-        let data = tempfile::tempdir().unwrap();
-        let rti = Rti::start(Config::new(data.path())).unwrap();
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        let api = runtime.block_on(AdminApi::bind(([127, 0, 0, 1], 0).into())).unwrap();
-        let (listen, admin) = (rti.listen("127.0.0.1:0").unwrap(), api.local_addr().unwrap());
-        let serving = api.serve(rti.directory().clone());
-        thread::spawn(move || runtime.block_on(serving));
-        Self { listen, admin, rti, data }
     }
 
     fn spawn(&self, args: &[&str]) -> Child {

@@ -54,7 +54,8 @@ pub fn run(
         let look = Look { federation: &subject.federation, federates, waits };
         match terminal.as_ref() {
             Some(mut terminal) => {
-                terminal.write_all(screen(&look.to_string(), terminal.size()).as_bytes())?
+                let (members, waits) = look.parts();
+                terminal.write_all(screen(&members, &waits, terminal.size()).as_bytes())?
             }
             None => output.print(&look)?,
         }
@@ -62,25 +63,47 @@ pub fn run(
     Ok(())
 }
 
-impl fmt::Display for Look<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Federation {}\n\n{}\n\n", Printable(self.federation), self.federates)?;
-        show_waits(f, &self.waits)
+impl Look<'_> {
+    fn parts(&self) -> (String, String) {
+        let members = format!("Federation {}\n\n{}", Printable(self.federation), self.federates);
+        (members, fmt::from_fn(|f| show_waits(f, &self.waits)).to_string())
     }
 }
 
-/// What overwrites a screen with as much of `text` as fits. Clearing it first would flicker.
-fn screen(text: &str, (height, width): (u16, u16)) -> String {
+impl fmt::Display for Look<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (members, waits) = self.parts();
+        write!(f, "{members}\n\n{waits}")
+    }
+}
+
+/// What overwrites a screen, where the waits may take up to half from the members. Clearing it first
+/// would flicker.
+fn screen(members: &str, waits: &str, (height, width): (u16, u16)) -> String {
     const HOME: &str = "\x1b[H";
     const CLEAR_LINE: &str = "\x1b[K";
     const CLEAR_BELOW: &str = "\x1b[J";
-    let mut rows = 0;
-    let fitting = text.lines().take_while(|line| {
-        rows += console::measure_text_width(line).div_ceil(width.max(1).into()).max(1);
-        rows < height.into()
-    });
-    let lines: String = fitting.flat_map(|line| [line, CLEAR_LINE, "\n"]).collect();
+    // One row parts the two, and the cursor has the last.
+    let room = usize::from(height).saturating_sub(2);
+    let (members, taken) = fit(members, room - fit(waits, room / 2, width).1, width);
+    let lines = [members, vec![""], fit(waits, room - taken, width).0].concat();
+    let lines: String = lines.into_iter().flat_map(|line| [line, CLEAR_LINE, "\n"]).collect();
     [HOME, &lines, CLEAR_BELOW].concat()
+}
+
+/// The lines of `text` that fit into `room` rows, with dots for any others, and the rows they take.
+fn fit(text: &str, room: usize, width: u16) -> (Vec<&str>, usize) {
+    let rows = |line| console::measure_text_width(line).div_ceil(width.max(1).into()).max(1);
+    let mut lines = Vec::from_iter(text.lines());
+    let mut taken: usize = lines.iter().copied().map(rows).sum();
+    if taken <= room {
+        return (lines, taken);
+    }
+    while let Some(line) = lines.pop_if(|_| taken >= room) {
+        taken -= rows(line);
+    }
+    lines.extend((room > 0).then_some("..."));
+    (lines, room.min(taken + 1))
 }
 
 #[cfg(test)]
@@ -88,7 +111,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_screen_never_scrolls() {
-        assert_eq!(screen("a\n\nwraps\nb", (5, 4)), "\x1b[Ha\x1b[K\n\x1b[K\nwraps\x1b[K\n\x1b[J");
+    fn a_screen_never_scrolls_and_many_members_do_not_hide_the_waits() {
+        let shown = |height| screen("a\nb\nc\nd", "wraps", (height, 4)).replace("\x1b[K\n", "|");
+        assert_eq!(shown(8), "\x1b[Ha|b|c|d||wraps|\x1b[J");
+        assert_eq!(shown(7), "\x1b[Ha|b|...||wraps|\x1b[J");
+        assert_eq!(shown(1), "\x1b[H|\x1b[J");
     }
 }
