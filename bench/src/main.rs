@@ -9,6 +9,7 @@
 mod api;
 mod federate;
 mod measurement;
+mod onlooker;
 mod options;
 mod output;
 mod payload;

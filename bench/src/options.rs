@@ -8,13 +8,14 @@ use federate_sdk::{FomModule, read_module};
 
 use crate::{
     api::Api,
+    onlooker::Onlookers,
     payload,
     suites::{Breadth, Compare, Scale, launch::Launch},
     workloads::Workload,
 };
 
 pub enum Request {
-    Workload(Options),
+    Workload(Box<Options>),
     Command(Command),
 }
 
@@ -41,9 +42,10 @@ impl Request {
             .get_matches();
         let request = match matches.subcommand() {
             Some(_) => Command::from_arg_matches(&matches).map(Self::Command),
-            None => {
-                Options::from_arg_matches(&matches).and_then(Options::checked).map(Self::Workload)
-            }
+            None => Options::from_arg_matches(&matches)
+                .and_then(Options::checked)
+                .map(Box::new)
+                .map(Self::Workload),
         };
         request.unwrap_or_else(|error| error.exit())
     }
@@ -95,6 +97,8 @@ pub struct Options {
     /// Text to repeat in the result
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     pub label: String,
+    #[command(flatten)]
+    pub onlookers: Onlookers,
     #[command(flatten)]
     pub role: Option<Role>,
 }

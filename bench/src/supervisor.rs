@@ -23,6 +23,7 @@ use crate::{
     output,
     report::Report,
     tether::{Note, Tether},
+    workloads::Workload,
 };
 
 /// How long the federates get to resign and destroy the federation.
@@ -78,12 +79,16 @@ impl Supervisor {
             start(self, Role { index, federation: federation.clone() })
                 .with_context(|| format!("cannot start federate {index}"))?;
         }
+        // By the first barrier the federation exists.
+        self.gather(deadline)?;
+        let onlooker = options.onlookers.start(&federation)?;
         loop {
-            let measurements = self.gather(deadline)?;
-            if let Some(measurements) = measurements.into_iter().collect() {
-                return Ok(measurements);
-            }
             self.release();
+            if let Some(measurements) = self.gather(deadline)?.into_iter().collect() {
+                let is_flood = matches!(options.workload, Workload::Updates | Workload::Fanout);
+                let sent = if is_flood { options.count() } else { 0 };
+                return onlooker.map_or(Ok(()), |it| it.finish(sent)).map(|()| measurements);
+            }
         }
     }
 

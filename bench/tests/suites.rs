@@ -1,18 +1,20 @@
 //! Runs the commands that start their own daemons.
 //!
-//! This program also stands in for what they start: Partita's daemon, and a peer that is Partita
-//! under OpenRTI's command line.
+//! This program also stands in for what they start: Partita's daemon, `rtictl record`, and a peer
+//! that is Partita under OpenRTI's command line.
 
 use std::{
     env, fs,
     io::{BufRead, BufReader, Read},
-    os::unix::process::CommandExt,
+    os::unix::{fs::symlink, process::CommandExt},
     process::{Command, Output, Stdio},
     thread,
 };
 
 use federate_sdk::EmbeddedRti;
+use rti_server::AdminApi;
 use serde_json::Value;
+use tokio::signal::unix::{SignalKind, signal};
 
 const BENCH: &str = env!("CARGO_BIN_EXE_rti-bench");
 
@@ -24,6 +26,7 @@ fn main() {
     let arguments = Vec::from_iter(env::args().skip(1));
     match &Vec::from_iter(arguments.iter().map(String::as_str))[..] {
         ["--listen" | "-i", address, ..] => serve(address),
+        ["record", "--json", "--admin", admin, federation, _] => record(admin, federation),
         [workload, options @ ..] if options.contains(&"--fom") => be_the_peer(workload, options),
         _ => {}
     }
@@ -47,9 +50,25 @@ fn serve(address: &str) -> ! {
     let rti = EmbeddedRti::start().unwrap();
     eprintln!("cores {}", thread::available_parallelism().unwrap());
     println!("listen {}", rti.listen(address).unwrap());
-    loop {
-        thread::park();
-    }
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    let api = runtime.block_on(AdminApi::bind(([127, 0, 0, 1], 0).into())).unwrap();
+    println!("admin {}", api.local_addr().unwrap());
+    panic!("{:?}", runtime.block_on(api.serve(rti.directory().clone())))
+}
+
+/// When it is interrupted, it reports what the daemon has counted.
+fn record(admin: &str, federation: &str) -> ! {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    runtime.block_on(async {
+        let mut interrupts = signal(SignalKind::interrupt()).unwrap();
+        eprintln!("recording");
+        interrupts.recv().await
+    });
+    let request = ureq::get(format!("http://{admin}/api/federates?federation={federation}"));
+    let answer = request.config().proxy(None).build().call().unwrap().into_body().into_reader();
+    let federates: Value = serde_json::from_reader(answer).unwrap();
+    println!(r#"{{"messages": {}}}"#, federates[0]["sent"]);
+    std::process::exit(0)
 }
 
 fn be_the_peer(workload: &str, options: &[&str]) -> ! {
@@ -73,8 +92,11 @@ impl Bench {
             "scale" => &["--server"],
             _ => &[],
         };
+        for name in ["rti-server", "rtictl"] {
+            symlink(env::current_exe().unwrap(), folder.path().join(name)).unwrap();
+        }
         for option in programs.iter().filter(|&option| !arguments.contains(option)) {
-            command.arg(option).arg(env::current_exe().unwrap());
+            command.arg(option).arg("rti-server");
         }
         Self { command, folder }
     }
@@ -100,7 +122,7 @@ fn text(bytes: &[u8]) -> &str {
 
 fn compare_measures_both_sides_of_every_row() {
     let rows = Bench::new("compare --runs 1 --scale 0.002").rows();
-    assert_eq!(rows.len(), 20);
+    assert_eq!(rows.len(), 22);
     for row in rows {
         let name = row["row"].as_str().unwrap();
         let needs_linux = ["pinned", "memory", "shm"].iter().any(|word| name.contains(word));
@@ -108,8 +130,9 @@ fn compare_measures_both_sides_of_every_row() {
             continue;
         }
         assert!(row["ratio"].as_f64() > Some(0.0) && row["met"].is_boolean(), "{row}");
-        let has_relay =
-            !["events", "latejoin", "regions", "typed"].iter().any(|it| name.starts_with(it));
+        let has_relay = !["events", "latejoin", "regions", "typed", "watched"]
+            .iter()
+            .any(|it| name.starts_with(it));
         assert_eq!(row["share_of_relay"].as_f64() > Some(0.0), has_relay, "{row}");
     }
 }
@@ -137,7 +160,7 @@ fn a_side_that_fails_is_reported_and_the_rest_goes_on() {
             "compare --peer-{option} broken --runs 2 --scale 0.001 --only events regions-100k"
         ));
         // It refuses the peer's options.
-        std::os::unix::fs::symlink(BENCH, bench.folder.path().join("broken")).unwrap();
+        symlink(BENCH, bench.folder.path().join("broken")).unwrap();
         let [events, regions] = bench.rows().try_into().unwrap();
         assert!(events["errors"][0].as_str().unwrap().contains(cause), "{events}");
         assert!(events["ours"].is_object() && events["met"] == false, "{events}");

@@ -40,7 +40,7 @@ pub fn svg(outcomes: &[Outcome]) -> String {
             12.0,
             24.0,
             "start",
-            "How many times better Partita is than OpenRTI (for regions: than another run of its own)",
+            "How many times better Partita is than OpenRTI (from regions on: than another run of its own)",
         ),
         text(
             12.0,

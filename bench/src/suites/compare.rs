@@ -11,7 +11,7 @@ use super::{
         Goal::{self, AtMost, Times, TimesOrCeiling},
         Row,
     },
-    trial::{Peer, Side, TCP, Trial},
+    trial::{Peer, Side, TCP, Tool, Trial},
 };
 
 #[derive(clap::Args)]
@@ -97,6 +97,13 @@ fn rows(plan: &Plan) -> Vec<Row> {
     let crowded = Contest { ours: trial(TCP, &crowd, 1_000_000), baseline: moves, relay: None };
     let [ours, baseline] = ["typed", "untyped"].map(|it| trial(TCP, it, 5_000_000));
     let typed = Contest { ours, baseline, relay: None };
+    // Long enough for a console to poll more than once.
+    let unwatched = trial(TCP, "updates", 15_000_000);
+    let [console, recorded] = [Tool::Console, Tool::Recorder].map(|tool| Contest {
+        ours: Trial { onlooker: Some(tool), ..unwatched.clone() },
+        baseline: unwatched.clone(),
+        relay: None,
+    });
 
     let [reflections, steps, moves] = ["reflections/s", "steps/s", "moves/s"].map(Figure::rate);
     let [p50, p99] = ["p50_us", "p99_us"].map(|key| Figure::new(key, "µs"));
@@ -133,6 +140,14 @@ fn rows(plan: &Plan) -> Vec<Row> {
         Row {
             note: Some("generated types against Partita's own rate with the same bytes."),
             ..typed.row("typed", reflections, Times(0.7))
+        },
+        Row {
+            note: Some("`updates` of 64 bytes with an open console, against Partita without one."),
+            ..console.row("watched-console", reflections, Times(0.95))
+        },
+        Row {
+            note: Some("the same while `rtictl record` runs."),
+            ..recorded.row("watched-record", reflections, Times(0.7))
         },
     ]
 }

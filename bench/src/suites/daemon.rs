@@ -4,7 +4,7 @@ use std::{
     io::{self, BufRead, BufReader},
     net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream},
     process::{Child, Command, Stdio},
-    sync::mpsc,
+    sync::mpsc::{self, Receiver},
     thread,
     time::{Duration, Instant},
 };
@@ -16,6 +16,8 @@ const TIME_TO_START: Duration = Duration::from_secs(20);
 pub struct Daemon {
     process: Process,
     pub address: SocketAddr,
+    /// What else it prints.
+    lines: Receiver<String>,
 }
 
 /// Dropping it kills the process and waits for it.
@@ -30,10 +32,12 @@ impl Daemon {
         thread::spawn(move || {
             output.lines().map_while(Result::ok).for_each(|line| drop(post.send(line)));
         });
-        let line = lines.recv_timeout(TIME_TO_START).ok().context("the daemon did not start")?;
-        let address = line.strip_prefix("listen ").and_then(|address| address.parse().ok());
-        let address = address.filter(|address: &SocketAddr| address.ip().is_loopback());
-        Ok(Self { process, address: address.with_context(|| format!("the daemon said {line:?}"))? })
+        Ok(Self { process, address: announced(&lines, "listen ")?, lines })
+    }
+
+    /// The address that Partita's daemon prints next.
+    pub fn admin(&self) -> Result<SocketAddr> {
+        announced(&self.lines, "admin ")
     }
 
     /// Starts a daemon that takes its address as its last argument, and says nothing.
@@ -47,7 +51,7 @@ impl Daemon {
                 bail!("the daemon ended with {status}");
             }
             if TcpStream::connect(address).is_ok() {
-                return Ok(Self { process, address });
+                return Ok(Self { process, address, lines: mpsc::channel().1 });
             }
             ensure!(Instant::now() < deadline, "the daemon does not listen at {address}");
         }
@@ -56,6 +60,13 @@ impl Daemon {
     pub fn id(&self) -> u32 {
         self.process.0.id()
     }
+}
+
+fn announced(lines: &Receiver<String>, prefix: &str) -> Result<SocketAddr> {
+    let line = lines.recv_timeout(TIME_TO_START).ok().context("the daemon did not start")?;
+    let address = line.strip_prefix(prefix).and_then(|address| address.parse().ok());
+    let address = address.filter(|address: &SocketAddr| address.ip().is_loopback());
+    address.with_context(|| format!("the daemon said {line:?}"))
 }
 
 impl Drop for Process {

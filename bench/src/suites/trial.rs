@@ -29,11 +29,19 @@ pub struct Trial {
     /// The workload and its options, between spaces.
     pub arguments: String,
     pub pinned: bool,
+    pub onlooker: Option<Tool>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Tool {
+    Console,
+    Recorder,
 }
 
 impl Side {
     pub fn runs(self, workload: &str, count: u32) -> Trial {
-        Trial { side: self, arguments: format!("{workload} --count {count}"), pinned: false }
+        let arguments = format!("{workload} --count {count}");
+        Trial { side: self, arguments, pinned: false, onlooker: None }
     }
 }
 
@@ -44,6 +52,11 @@ impl fmt::Display for Trial {
             Side::Peer => write!(f, "the peer"),
             Side::Relay => write!(f, "the bare relay"),
         }?;
+        f.write_str(match self.onlooker {
+            Some(Tool::Console) => " with a console",
+            Some(Tool::Recorder) => " with a recorder",
+            None => "",
+        })?;
         write!(f, "{}, {}", if self.pinned { " on one core" } else { "" }, self.arguments)
     }
 }
@@ -104,6 +117,15 @@ impl Programs {
             }
         };
         federates.arg("--rti").arg(format!("{scheme}://{}", daemon.address));
+        if let Some(tool) = trial.onlooker {
+            federates.arg("--admin").arg(daemon.admin()?.to_string());
+            match tool {
+                Tool::Console => federates.arg("--console"),
+                Tool::Recorder => {
+                    federates.arg("--record").arg(self.server.with_file_name("rtictl"))
+                }
+            };
+        }
         federates.arg("--server-pid").arg(daemon.id().to_string()).args(TIMEOUT);
         let output = federates.stderr(Stdio::inherit()).output()?;
         let figures = serde_json::from_slice(&output.stdout).ok();
