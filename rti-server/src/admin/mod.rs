@@ -1,5 +1,6 @@
 //! The admin API: JSON over HTTP, for `rtictl` and other tools.
 
+mod console;
 mod guard;
 mod inspect;
 mod monitoring;

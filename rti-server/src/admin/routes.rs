@@ -15,6 +15,7 @@ use crate::Directory;
 
 pub fn router(directory: Directory) -> Router {
     Router::new()
+        .merge(super::console::router())
         .merge(super::inspect::router())
         .merge(super::monitoring::router())
         .merge(super::steer::router())
