@@ -1,6 +1,12 @@
 //! Asks a daemon's admin API.
 
-use std::{fs, io::ErrorKind, path::PathBuf, time::Duration};
+use std::{
+    fs,
+    io::ErrorKind,
+    net::{SocketAddr, ToSocketAddrs},
+    path::PathBuf,
+    time::Duration,
+};
 
 use anyhow::{Context, anyhow, bail, ensure};
 use serde::{
@@ -51,6 +57,20 @@ impl Admin {
         Duration::from_secs(self.timeout.into())
     }
 
+    /// The address, for listening at it.
+    pub fn socket_address(&self) -> anyhow::Result<SocketAddr> {
+        let found = self.address.as_str().to_socket_addrs().ok().and_then(|mut all| all.next());
+        found.with_context(|| format!("{} is no known address", self.address))
+    }
+
+    /// What the token file holds.
+    pub fn token(&self) -> anyhow::Result<Option<String>> {
+        let Some(path) = &self.token_file else { return Ok(None) };
+        let token = fs::read_to_string(path)
+            .with_context(|| format!("cannot read the token {path:?} as UTF-8 text"))?;
+        Ok(Some(token.trim_start_matches('\u{feff}').trim().into()))
+    }
+
     /// The answer to `GET /api/{path}?{query}`.
     pub fn get<T: DeserializeOwned>(&self, path: &str, query: Query) -> anyhow::Result<T> {
         let request = self.prepare(ureq::get(self.url(path)), query)?;
@@ -90,10 +110,7 @@ impl Admin {
         mut request: RequestBuilder<B>,
         query: Query,
     ) -> anyhow::Result<RequestBuilder<B>> {
-        if let Some(path) = &self.token_file {
-            let token = fs::read_to_string(path)
-                .with_context(|| format!("cannot read the token {path:?} as UTF-8 text"))?;
-            let token = token.trim_start_matches('\u{feff}').trim();
+        if let Some(token) = self.token()? {
             request = request.header("Authorization", format!("Bearer {token}"));
         }
         let config = request.query_pairs(query.iter().copied()).config();

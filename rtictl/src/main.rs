@@ -7,6 +7,7 @@ mod admin;
 mod commands;
 mod modules;
 mod output;
+mod stop;
 mod text;
 mod traffic;
 

@@ -63,7 +63,7 @@ pub enum FomCommand {
 impl Command {
     pub fn run(self, admin: &Admin, output: Output) -> anyhow::Result<ExitCode> {
         match self {
-            Self::Demo(args) => demo::run(&args, output),
+            Self::Demo(args) => demo::run(&args, admin, output),
             Self::Federations => federations::run(admin, output),
             Self::Inspect(command) => command.run(admin, output).map(|()| ExitCode::SUCCESS),
             Self::Tail(args) => tail::run(&args, admin, output),

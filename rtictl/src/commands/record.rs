@@ -5,21 +5,18 @@ use std::{
     fs::File,
     path::PathBuf,
     process::ExitCode,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::atomic::Ordering,
     time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result, ensure};
 use rti_protocol::admin::FederationStatus;
 use serde::Serialize;
-use signal_hook::{consts::TERM_SIGNALS, flag};
 
 use crate::{
     admin::Admin,
     output::Output,
+    stop::stop_signal,
     traffic::{Fidelity, Live, Recorder},
 };
 
@@ -83,16 +80,6 @@ pub fn run(args: &Args, admin: &Admin, output: Output) -> Result<ExitCode> {
 fn is_running(admin: &Admin, federation: &str) -> Result<bool> {
     let running: Vec<FederationStatus> = admin.get("federations", &[])?;
     Ok(running.iter().any(|status| status.name == federation))
-}
-
-/// Set by the first signal to stop. A second ends the program at once.
-fn stop_signal() -> Result<Arc<AtomicBool>> {
-    let stop = Arc::new(AtomicBool::new(false));
-    for &signal in TERM_SIGNALS {
-        flag::register_conditional_shutdown(signal, 1, stop.clone())?;
-        flag::register(signal, stop.clone())?;
-    }
-    Ok(stop)
 }
 
 impl fmt::Display for Summary {

@@ -20,6 +20,8 @@ pub const RADAR_DELAY: Seconds = 1;
 const SEPARATION: (f64, f64) = (25_000.0, 300.0);
 const CLIMB_HEIGHT: f64 = 600.0;
 const CLIMB_RATE: f64 = 10.0;
+/// On patrol, an aircraft turns back this many metres from the radar, at this many degrees a second.
+const TURN: (f64, f64) = (40_000.0, 1.5);
 
 /// The first two would collide if the radar did not step in.
 pub static FLIGHTS: [Flight; 3] = [
@@ -130,6 +132,7 @@ pub struct Traffic {
 }
 
 /// A flight under way.
+#[derive(Clone)]
 pub struct Aircraft {
     flight: &'static Flight,
     motion: Motion,
@@ -139,6 +142,17 @@ pub struct Aircraft {
 impl Aircraft {
     pub fn new(flight: &'static Flight) -> Self {
         Self { flight, motion: flight.start, cleared_height: flight.start.position[2] }
+    }
+
+    /// If it is far out and not heading roughly for the radar, turns right for a step.
+    pub fn keep_near(&mut self) {
+        let Motion { position, velocity: [east, north, _] } = &mut self.motion;
+        let distance = ground_distance(*position, [0.0; 3]);
+        let closing = -(position[0] * *east + position[1] * *north) / distance;
+        if distance > TURN.0 && closing < 0.9 * east.hypot(*north) {
+            let (sine, cosine) = (TURN.1 * f64::from(self.flight.step)).to_radians().sin_cos();
+            (*east, *north) = (*east * cosine + *north * sine, *north * cosine - *east * sine);
+        }
     }
 
     /// Obeys the calls that have come since the last step, and flies one more.
@@ -156,9 +170,10 @@ impl Aircraft {
 }
 
 /// The aircraft in radar cover, in the order in which they entered it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Radar(Vec<Track>);
 
+#[derive(Clone)]
 struct Track {
     last: Report,
     told_to_climb: bool,
@@ -203,4 +218,21 @@ pub fn ground_distance(a: Vector, b: Vector) -> f64 {
 
 fn in_conflict(a: Vector, b: Vector) -> bool {
     ground_distance(a, b) < SEPARATION.0 && (a[2] - b[2]).abs() < SEPARATION.1
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The built-in FOM's dimensions end 70 km from the radar, and a region has to fit.
+    #[test]
+    fn a_patrol_never_strays() {
+        for flight in &FLIGHTS {
+            let mut aircraft = Aircraft::new(flight);
+            for _ in 0..100_000 {
+                aircraft.keep_near();
+                assert!(ground_distance(aircraft.step([]).position, [0.0; 3]) < 65_000.0);
+            }
+        }
+    }
 }

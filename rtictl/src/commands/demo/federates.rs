@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use federate_sdk::EmbeddedRti;
 
 use super::airspace::{Aircraft, END, Flight, RADAR_DELAY, Radar, Traffic};
-use super::member::{Exercise, Member, OBSERVER, PATIENCE, RADAR, roster};
+use super::member::{Exercise, Member, PATIENCE, RADAR, roster};
 
 /// Runs the exercise and stops `rti`. Gives what the observer saw, or the first failure.
 pub fn run(exercise: Exercise, rti: EmbeddedRti) -> Result<Traffic> {
@@ -35,13 +35,7 @@ pub fn run(exercise: Exercise, rti: EmbeddedRti) -> Result<Traffic> {
 
 /// Time-stepped: it says where it will be after the next step, and advances there.
 fn aircraft(exercise: Exercise, flight: &'static Flight) -> Result<()> {
-    let mut member = Member::join(exercise, flight.callsign, "aircraft")?;
-    member.federate.become_regulating(f64::from(flight.step), PATIENCE)?;
-    member.subscribe_calls()?;
-    let object = member.register(flight)?;
-    member.start()?;
-    member.introduce(object, flight)?;
-
+    let (mut member, object) = Member::aircraft(exercise, flight)?;
     let mut aircraft = Aircraft::new(flight);
     for time in (1..=END / flight.step).map(|steps| steps * flight.step) {
         let motion = aircraft.step(&member.heard()?.calls);
@@ -71,11 +65,7 @@ fn radar(exercise: Exercise) -> Result<()> {
 
 /// Constrained but not regulating: it hears everything in order and holds nobody back.
 fn observer(exercise: Exercise) -> Result<Traffic> {
-    let mut member = Member::join(exercise, OBSERVER, "observer")?;
-    member.subscribe_reports()?;
-    member.subscribe_calls()?;
-    member.start()?;
-
+    let mut member = Member::observer(exercise)?;
     member.federate.advance_to(f64::from(END), PATIENCE)?;
     let seen = member.heard()?;
     member.finish()?;

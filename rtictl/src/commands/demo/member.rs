@@ -57,11 +57,47 @@ impl<'a> Member<'a> {
         Ok(Self { federate, model, aircraft, motion, call, text, discovered, latest: 0 })
     }
 
+    /// Joins as a flight, and starts. Gives the flight's object too.
+    pub fn aircraft(
+        exercise: Exercise<'a>,
+        flight: &Flight,
+    ) -> Result<(Self, ObjectInstanceHandle)> {
+        let mut member = Self::join(exercise, flight.callsign, "aircraft")?;
+        member.federate.become_regulating(f64::from(flight.step), PATIENCE)?;
+        member.subscribe_calls()?;
+        let object = member.register(flight)?;
+        member.start()?;
+        member.introduce(object, flight)?;
+        Ok((member, object))
+    }
+
+    /// Joins to hear everything, and starts.
+    pub fn observer(exercise: Exercise<'a>) -> Result<Self> {
+        let mut member = Self::join(exercise, OBSERVER, "observer")?;
+        member.subscribe_reports()?;
+        member.subscribe_calls()?;
+        member.start()?;
+        Ok(member)
+    }
+
+    pub fn subscribe_reports_within(&mut self, region: RegionHandle) -> Result<()> {
+        let (federate, regions) = (&mut self.federate, [([self.motion], [region])]);
+        Ok(federate.subscribe_object_class_attributes_with_regions(self.aircraft, regions, true)?)
+    }
+
+    pub fn report_within(
+        &mut self,
+        object: ObjectInstanceHandle,
+        region: RegionHandle,
+    ) -> Result<()> {
+        Ok(self.federate.associate_regions_for_updates(object, [([self.motion], [region])])?)
+    }
+
     pub fn subscribe_reports(&mut self) -> Result<()> {
         Ok(self.federate.subscribe_object_class_attributes(self.aircraft, [self.motion])?)
     }
 
-    pub fn subscribe_calls(&mut self) -> Result<()> {
+    fn subscribe_calls(&mut self) -> Result<()> {
         Ok(self.federate.subscribe_interaction_class(self.call)?)
     }
 
@@ -72,7 +108,7 @@ impl<'a> Member<'a> {
     }
 
     /// Registers the flight's object, named by its callsign and reported in timestamp order.
-    pub fn register(&mut self, flight: &Flight) -> Result<ObjectInstanceHandle> {
+    fn register(&mut self, flight: &Flight) -> Result<ObjectInstanceHandle> {
         let Self { aircraft, motion, .. } = *self;
         let attributes = self.identity(flight)?.handles().chain([motion]).collect::<HandleSet<_>>();
         let federate = &mut self.federate;
@@ -83,7 +119,7 @@ impl<'a> Member<'a> {
     }
 
     /// Sends the attributes that never change, if the model has any.
-    pub fn introduce(&mut self, object: ObjectInstanceHandle, flight: &Flight) -> Result<()> {
+    fn introduce(&mut self, object: ObjectInstanceHandle, flight: &Flight) -> Result<()> {
         let identity = self.identity(flight)?;
         if !identity.is_empty() {
             self.federate.update_attribute_values(object, identity, "")?;
@@ -134,31 +170,41 @@ impl<'a> Member<'a> {
     pub fn heard(&mut self) -> Result<Traffic> {
         let mut traffic = Traffic::default();
         for callback in self.federate.pending_callbacks()? {
-            match callback {
-                Callback::DiscoverObjectInstance { object, name, .. } => {
-                    let flight = Flight::named(&name).context("an object is no known flight")?;
-                    self.discovered.insert(object, flight);
-                }
-                Callback::ReflectAttributeValues { object, values, delivery, .. } => {
-                    let position =
-                        values.get(self.motion).and_then(|v| self.model.decode_position(v));
-                    traffic.reports.push(Report {
-                        time: self.time_of(&delivery)?,
-                        flight: self.discovered.get(&object).context("a report is of no flight")?,
-                        position: position.context("a report cannot be decoded")?,
-                    });
-                }
-                Callback::ReceiveInteraction { values, delivery, .. } => {
-                    let time = self.time_of(&delivery)?;
-                    let text = values.get(self.text).and_then(|v| self.model.decode_text(v));
-                    let call = text.and_then(|text| Call::parse(time, &text));
-                    traffic.calls.push(call.context("a call cannot be decoded")?);
-                }
-                Callback::CallRefused { error } => return Err(error.into()),
-                _ => {}
-            }
+            self.hear(callback, &mut traffic)?;
         }
         Ok(traffic)
+    }
+
+    /// Adds `callback` to `traffic`, if it is a message.
+    pub fn hear(&mut self, callback: Callback, traffic: &mut Traffic) -> Result<()> {
+        match callback {
+            Callback::DiscoverObjectInstance { object, name, .. } => {
+                let flight = Flight::named(&name).context("an object is no known flight")?;
+                self.discovered.insert(object, flight);
+            }
+            Callback::ReflectAttributeValues { object, values, delivery, .. } => {
+                let position = values.get(self.motion).and_then(|v| self.model.decode_position(v));
+                traffic.reports.push(Report {
+                    time: self.time_of(&delivery)?,
+                    flight: self.discovered.get(&object).context("a report is of no flight")?,
+                    position: position.context("a report cannot be decoded")?,
+                });
+            }
+            Callback::ReceiveInteraction { values, delivery, .. } => {
+                let time = self.time_of(&delivery)?;
+                let text = values.get(self.text).and_then(|v| self.model.decode_text(v));
+                let call = text.and_then(|text| Call::parse(time, &text));
+                traffic.calls.push(call.context("a call cannot be decoded")?);
+            }
+            Callback::CallRefused { error } => return Err(error.into()),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// After a restore, timestamps that have been heard come again.
+    pub fn rewind(&mut self) {
+        self.latest = 0;
     }
 
     fn time_of(&mut self, delivery: &Delivery) -> Result<Seconds> {

@@ -8,6 +8,7 @@
 //! | `federates` | The aircraft, the radar and the observer |
 //! | `check` | What the observer should have seen |
 //! | `summary`, `plan_view` | The output |
+//! | `watch` | The exercise without an end, for the console |
 
 mod airspace;
 mod check;
@@ -18,6 +19,7 @@ mod plan_view;
 #[cfg(test)]
 mod replayed;
 mod summary;
+mod watch;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -29,16 +31,19 @@ use federate_sdk::{EmbeddedRti, FederationSpec, blocking::Federate};
 use self::member::{Exercise, FEDERATION};
 use self::model::{BuiltIn, Model, Rpr};
 use self::summary::Summary;
-use crate::output::Output;
+use crate::{admin::Admin, output::Output};
 
 #[derive(clap::Args)]
 pub struct Args {
     /// Use the RPR FOM 2.0 modules in this folder instead of the built-in object model
     #[arg(long, value_name = "DIR")]
     rpr: Option<PathBuf>,
+    /// Keep it running until Ctrl-C, with the console and the admin API at the --admin address
+    #[arg(long)]
+    watch: bool,
 }
 
-pub fn run(args: &Args, output: Output) -> anyhow::Result<ExitCode> {
+pub fn run(args: &Args, admin: &Admin, output: Output) -> anyhow::Result<ExitCode> {
     let model: &dyn Model = match &args.rpr {
         Some(folder) => &Rpr::read(folder)
             .with_context(|| format!("cannot use {folder:?} as the RPR FOM 2.0"))?,
@@ -46,6 +51,9 @@ pub fn run(args: &Args, output: Output) -> anyhow::Result<ExitCode> {
     };
     let rti = EmbeddedRti::start().context("cannot start an RTI")?;
     let exercise = create(&rti, model)?;
+    if args.watch {
+        return watch::run(exercise, rti, admin, output).map(|()| ExitCode::SUCCESS);
+    }
     let start = Instant::now();
     let seen = federates::run(exercise, rti)?;
     let summary = Summary::new(exercise, start.elapsed(), check::compare(&seen), seen);

@@ -11,6 +11,7 @@
         <name>Aircraft</name>
         <sharing>PublishSubscribe</sharing>
         <semantics>A flight. The object's name is its callsign.</semantics>
+        <dimensions><dimension>East</dimension><dimension>North</dimension></dimensions>
         <attribute>
           <name>Position</name>
           <dataType>EastNorthUp</dataType>
@@ -36,6 +37,22 @@
       </interactionClass>
     </interactionClass>
   </interactions>
+  <dimensions>
+    <dimension>
+      <name>East</name>
+      <inputDataTypes><dataType>Metres</dataType></inputDataTypes>
+      <upperBound>140</upperBound>
+      <normalization>Whole kilometres, with the radar at 70</normalization>
+      <value>Excluded</value>
+    </dimension>
+    <dimension>
+      <name>North</name>
+      <inputDataTypes><dataType>Metres</dataType></inputDataTypes>
+      <upperBound>140</upperBound>
+      <normalization>Whole kilometres, with the radar at 70</normalization>
+      <value>Excluded</value>
+    </dimension>
+  </dimensions>
   <dataTypes>
     <simpleDataTypes>
       <simpleData>
