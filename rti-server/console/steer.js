@@ -64,6 +64,7 @@ function timeControls(federation) {
 function saveControls(federation) {
   const [label, at] = [h("input", { required: true }), number({ placeholder: "now" })];
   const [stored, progress] = [h("select", { required: true }), h("p.hint", { role: "status" })];
+  const abort = h("button", { hidden: true, onclick: () => give(federation, { command: "abort" }, "It is given up.") }, "Abort");
   let labels = [];
 
   async function save() {
@@ -86,6 +87,7 @@ function saveControls(federation) {
       ? usable.map((it) => [it.label, `${it.label} (${duration(it.seconds_ago)} ago)`])
       : [["", "No saves"]]);
     const current = saves.saving ?? saves.restoring;
+    abort.hidden = !current;
     patch(progress, current
       ? `${saves.saving ? "Saving" : "Restoring"} ${current.label}: waiting for ${some([...current.untold, ...current.working]) || "the RTI"}.`
       : ended && `${ended.label}: ${ended.failure ?? "done"}.`);
@@ -93,7 +95,7 @@ function saveControls(federation) {
   const element = section("Save and restore", "Every federate must do its part.",
     form(save, field("Label", label), field("At time", at), h("button", "Save")),
     form(restore, field("Saved state", stored), h("button.danger", "Restore")),
-    progress);
+    h("div.fields", progress, abort));
   return { element, update };
 }
 

@@ -75,6 +75,17 @@ test("an interaction reaches its subscriber, and a refusal is shown", async (t) 
   await until(() => texts(".toast"), ["Sent to radar."]);
 });
 
+test("a save that is ignored names who has not done their part, and can be given up", async (t) => {
+  const { page, texts, view, click, errors } = await staged(t, "stuck");
+  await view("Steer");
+  await page.getByLabel("Label").fill("noon");
+  await click("Save");
+  await until(() => texts("main [role=status]"), /^Saving noon: waiting for .*laggard/);
+  await click("Abort");
+  await until(() => texts("main [role=status]"), /^noon: (?!done)/);
+  assert.deepEqual(errors, []);
+});
+
 test("markup in names and values stays text", async (t) => {
   const markup = `"'><img src=x onerror=alert(1)><marquee>&amp;#?%</marquee>`;
   const shown = `${markup}\\u{202e}`;
