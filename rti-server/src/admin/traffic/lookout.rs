@@ -10,10 +10,12 @@ use fom::encoding::dynamic::Value;
 use indexmap::IndexMap;
 use parking_lot::Mutex;
 use rti_protocol::{admin::Time, tap::*, *};
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::positions::{Plan, Surveyor};
+use super::{
+    latest::Ledger,
+    positions::{Plan, Surveyor},
+};
 use crate::{Directory, Fidelity, Tap};
 
 /// A lookout goes home this long after the last question.
@@ -21,10 +23,6 @@ const LINGER: Duration = Duration::from_secs(30);
 
 /// The most bytes of recent traffic.
 const RECENT: usize = 8 << 20;
-
-/// The most bytes of latest values. Beyond that, and over [`LARGEST`], a value's size is all that is kept.
-const LATEST: usize = 64 << 20;
-const LARGEST: usize = 64 << 10;
 
 /// The lookouts, by federation.
 #[derive(Clone, Default)]
@@ -37,8 +35,7 @@ pub struct Lookout {
     tap: Arc<Tap>,
     asked: Instant,
     scene: Scene,
-    latest: FxHashMap<ObjectInstanceHandle, Latest>,
-    latest_size: usize,
+    latest: Ledger,
     recent: VecDeque<Sighting>,
     recent_size: usize,
     /// How many have ever been put into `recent`.
@@ -46,18 +43,6 @@ pub struct Lookout {
     skipped: u64,
     surveyor: Surveyor,
 }
-
-/// An object's latest update, and the latest value of each attribute.
-#[derive(Default)]
-struct Latest {
-    federate: Option<Arc<str>>,
-    wall: u64,
-    time: Option<LogicalTime>,
-    values: Vec<(AttributeHandle, Kept)>,
-}
-
-/// A value, or only its size.
-type Kept = Result<Box<[u8]>, usize>;
 
 #[derive(Serialize)]
 pub struct Page {
@@ -109,8 +94,7 @@ impl Lookout {
             tap: tap.clone(),
             asked: Instant::now(),
             scene: Scene::default(),
-            latest: FxHashMap::default(),
-            latest_size: 0,
+            latest: Ledger::default(),
             recent: VecDeque::new(),
             recent_size: 0,
             count: 0,
@@ -140,22 +124,10 @@ impl Lookout {
     }
 
     fn keep(&mut self, sighting: Sighting) {
-        match &sighting.event {
-            Event::Begun { .. } => (self.latest, self.latest_size) = Default::default(),
-            Event::Ended { object } => {
-                self.latest_size -= self.latest.remove(object).map_or(0, |latest| latest.size());
-            }
-            Event::Skipped { count } => return self.skipped += count,
-            Event::Sent(Message { content: Content::Update { object, values }, time, .. }) => {
-                let latest = self.latest.entry(*object).or_default();
-                self.latest_size -= latest.size();
-                latest.update(values, LATEST.saturating_sub(self.latest_size));
-                self.latest_size += latest.size();
-                (latest.federate, latest.wall, latest.time) =
-                    (sighting.federate.clone(), sighting.wall, *time);
-            }
-            _ => {}
+        if let Event::Skipped { count } = sighting.event {
+            return self.skipped += count;
         }
+        self.latest.see(&sighting);
         let size = |sighting: &Sighting| size_of::<Sighting>() + sighting.event.size();
         self.recent_size += size(&sighting);
         self.recent.push_back(sighting);
@@ -173,15 +145,14 @@ impl Lookout {
 
     pub fn values(&self, filter: &Filter, offset: usize, limit: usize) -> Page {
         let object = |(model, handle, instance): (&Model, _, &Instance)| {
-            let latest = self.latest.get(&handle);
-            let values = latest.into_iter().flat_map(|latest| &latest.values);
+            let latest = self.latest.get(handle);
             Object {
                 name: instance.name.clone(),
                 class: instance.class_in(model).map(|path| Entry::class_name(path).into()),
                 federate: latest.and_then(|latest| latest.federate.clone()),
                 wall: latest.map(|latest| seconds(latest.wall)),
                 time: latest.and_then(|latest| latest.time).map(Into::into),
-                values: values.map(|(handle, kept)| decode(model, *handle, kept)).collect(),
+                values: latest.map(|latest| latest.decoded(model)).unwrap_or_default(),
             }
         };
         let all = || objects(&self.scene, filter);
@@ -191,8 +162,7 @@ impl Lookout {
 
     pub fn positions(&mut self, filter: &Filter, limit: usize) -> Plan {
         let objects = objects(&self.scene, filter).filter_map(|(model, handle, instance)| {
-            let values = self.latest.get(&handle)?.values.iter();
-            Some((model, instance, values.filter_map(|it| Some((it.0, it.1.as_deref().ok()?)))))
+            Some((model, instance, self.latest.get(handle)?.values()))
         });
         self.surveyor.survey(objects, limit)
     }
@@ -208,24 +178,6 @@ impl Lookout {
     }
 }
 
-impl Latest {
-    fn size(&self) -> usize {
-        self.values.iter().map(|(_, kept)| kept.as_ref().map_or(0, |bytes| bytes.len())).sum()
-    }
-
-    /// `room` is how much all of this object's values may take.
-    fn update(&mut self, values: &AttributeValues, room: usize) {
-        self.values.retain(|&(handle, _)| values.get(handle).is_none());
-        let mut size = self.size();
-        for (handle, bytes) in values.iter() {
-            let fits = bytes.len() <= LARGEST && size + bytes.len() <= room;
-            size += if fits { bytes.len() } else { 0 };
-            self.values.push((handle, fits.then(|| bytes.into()).ok_or(bytes.len())));
-        }
-        self.values.sort_by_key(|value| value.0);
-    }
-}
-
 fn objects<'a>(
     scene: &'a Scene,
     filter: &Filter,
@@ -234,14 +186,4 @@ fn objects<'a>(
         scene.objects().iter().map(|(&handle, instance)| (&**model, handle, instance))
     });
     all.filter(|(model, _, it)| filter.admits_object(it.class_in(model), Some(&it.name)))
-}
-
-fn decode(model: &Model, handle: AttributeHandle, kept: &Kept) -> (String, Value) {
-    match kept {
-        Ok(bytes) => model.attribute(handle, bytes),
-        Err(size) => {
-            let cause = format!("there is no room to keep its {size} bytes");
-            (model.attribute(handle, &[]).0, Model::undecoded(&[], cause))
-        }
-    }
 }
