@@ -56,7 +56,7 @@ impl Output {
         result: &(impl Display + Serialize),
     ) -> anyhow::Result<()> {
         match self.json {
-            true => Ok(writeln!(out, "{}", escape(&serde_json::to_string(result)?))?),
+            true => Ok(writeln!(out, "{}", escape(serde_json::to_string(result)?))?),
             false => Ok(writeln!(out, "{result}")?),
         }
     }
@@ -73,11 +73,14 @@ pub fn stream(write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>) -> anyho
 }
 
 fn json(result: &impl Serialize) -> serde_json::Result<String> {
-    Ok(escape(&serde_json::to_string_pretty(result)?))
+    Ok(escape(serde_json::to_string_pretty(result)?))
 }
 
 /// JSON lets DEL and the C1 controls stand unescaped in a string, and terminals obey them.
-fn escape(json: &str) -> String {
+fn escape(json: String) -> String {
+    if json.is_ascii() && !json.contains('\x7f') {
+        return json;
+    }
     let mut text = String::new();
     for character in json.chars() {
         match character {

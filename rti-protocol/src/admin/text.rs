@@ -8,6 +8,9 @@ pub struct Printable<'a>(pub &'a str);
 
 impl fmt::Display for Printable<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.0.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+            return f.write_str(self.0);
+        }
         // These need escapes only in a literal.
         const HARMLESS: [char; 3] = ['"', '\'', '\\'];
         for piece in self.0.split_inclusive(HARMLESS) {
