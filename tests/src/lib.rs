@@ -41,11 +41,7 @@ pub use macro_rules_attribute::apply;
 pub use outcome::{FailsWith, Failure, Outcome};
 pub use scenario::{PATIENCE, Scenario, block_on, on_every_link, on_link};
 
-/// Has the README's program compiled.
-#[cfg(doctest)]
-#[doc = include_str!("../../README.md")]
-struct Readme;
-
+/// Has the programs in the docs compiled.
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/encodings.md")]
 struct Encodings;

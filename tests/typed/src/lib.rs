@@ -23,6 +23,7 @@ pub mod mom {
 
 /// Has the programs in the docs compiled.
 #[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/tutorial.md")]
 #[doc = include_str!("../../../docs/typed.md")]
 struct Docs;
