@@ -49,6 +49,22 @@ pub(crate) struct Parsed {
     pub warnings: Vec<Warning>,
 }
 
+/// A module is stored as its name and its text.
+impl serde::Serialize for Module {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.name(), self.text()).serialize(serializer)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Module {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (name, text) = <(String, String)>::deserialize(deserializer)?;
+        // The text may still declare the encoding that its file had.
+        let parsed = read::decoded(&name, text).map_err(serde::de::Error::custom)?;
+        Ok(Self(Arc::new(parsed)))
+    }
+}
+
 impl Module {
     /// Reads a module in any [`Format`], which its content decides. `name` is its designator,
     /// and the file name in errors and warnings. Nothing but `bytes` is ever read.

@@ -15,7 +15,7 @@ pub struct Members {
     joined: ByFederate<Member>,
     by_name: BTreeMap<String, FederateHandle>,
     /// The names that each waiting federate has asked about.
-    #[serde(skip)]
+    #[serde(default)]
     watches: ByFederate<BTreeSet<String>>,
     /// How many handles have been given out. They count from 1.
     issued: u32,
@@ -29,7 +29,7 @@ pub struct Member {
     pub switches: Switches,
     pub unseen: Unseen,
     /// Its reader has fallen behind, so best-effort data is not sent to it.
-    #[serde(skip)]
+    #[serde(default)]
     pub congested: bool,
     /// Its latest calls that failed, oldest first.
     #[serde(skip)]
@@ -181,6 +181,10 @@ impl Members {
         self.watches.insert(watcher, names.iter().cloned().collect());
         names.retain(|name| !self.by_name.contains_key(name));
         names
+    }
+
+    pub fn forget_watches(&mut self) {
+        self.watches.clear();
     }
 
     fn tell_watchers(&self, name: &str, joined: bool, out: &mut Post<'_>) {

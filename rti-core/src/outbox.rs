@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use rti_protocol::{Callback, FederateHandle, Notice};
+use serde::{Deserialize, Serialize};
 
 use crate::Federates;
 
@@ -26,7 +27,7 @@ pub trait Outbox {
 }
 
 /// What a federation asks of the disk.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Storage {
     /// Store a save durably, or leave the one with this label as it is. Answer with
     /// [`Federation::stored`](crate::Federation::stored).
@@ -34,6 +35,7 @@ pub enum Storage {
         /// The save's label.
         label: String,
         /// The save.
+        #[serde(with = "serde_bytes")]
         bytes: Vec<u8>,
     },
     /// Read a save. Answer with [`Federation::loaded`](crate::Federation::loaded).

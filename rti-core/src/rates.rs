@@ -4,10 +4,11 @@ use std::{collections::BTreeMap, time::Duration};
 
 use rti_protocol::*;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::declarations::Rate;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Meters {
     /// The wall time, from any fixed start.
     pub now: Duration,

@@ -3,10 +3,11 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use rti_protocol::{rules::Pause, *};
+use serde::{Deserialize, Serialize};
 
 use crate::snapshot::Snapshot;
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Saves {
     /// It outlives a restore that fails.
     pub save: Option<Save>,
@@ -15,11 +16,11 @@ pub struct Saves {
     pub ended: Option<admin::Ended>,
     /// The wall time of the latest request to restore.
     pub restore_since: Duration,
-    /// That at which the latest restore succeeded. The waits that it brought back count from then.
+    /// That of the latest restore or reopening. The waits that it brought back count from then.
     pub restored: Duration,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Save {
     pub label: String,
     pub time: Option<Tick>,
@@ -31,14 +32,14 @@ pub struct Save {
     pub since: Duration,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub enum Restore {
     Loading { requester: FederateHandle, label: String },
     Begun { snapshot: Box<Snapshot<'static>>, members: BTreeMap<FederateHandle, Successor> },
 }
 
 /// A member's part in a restore.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Successor {
     /// The saved federate whose place it takes.
     pub of: FederateHandle,

@@ -13,7 +13,7 @@ macro_rules! calls {
         )*}
     )*) => {
         /// Any call.
-        #[derive(Clone, Debug, PartialEq)]
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         pub enum Call {
             $($(#[$group_doc])* $group($kind),)*
         }

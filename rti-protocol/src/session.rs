@@ -8,6 +8,7 @@
 use std::{collections::VecDeque, time::Duration};
 
 use bytes::{Buf, Bytes, BytesMut};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::wire::Spares;
 
@@ -149,6 +150,35 @@ impl Output {
         self.history.append(&mut self.chunks);
         std::mem::swap(&mut self.history, &mut self.chunks);
         Ok(())
+    }
+}
+
+/// An [`Output`] in a journal.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    forgotten: u64,
+    written: u64,
+    kept: Bytes,
+}
+
+impl Serialize for Output {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let kept = Vec::from_iter(self.kept()).concat().into();
+        Stored { forgotten: self.forgotten, written: self.written, kept }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Output {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Stored { forgotten, written, kept } = Stored::deserialize(deserializer)?;
+        let end = forgotten.saturating_add(kept.len() as u64);
+        if !(forgotten..=end).contains(&written) {
+            return Err(serde::de::Error::custom("an output's positions do not fit its bytes"));
+        }
+        let mut output = Self { forgotten, written: forgotten, ..Self::default() };
+        output.share(kept);
+        output.advance((written - forgotten) as usize);
+        Ok(output)
     }
 }
 

@@ -12,9 +12,10 @@ use rti_protocol::{admin::*, *};
 
 use crate::{
     Config,
-    connection::Sessions,
+    connection::{Origin, Outcome, Sessions},
+    journal::Journals,
     modules::Shelf,
-    room::{self, Door, Fidelity, Tap},
+    room::{Charter, Door, Fidelity, Hall, Intervention, Room, Tap},
     store::Store,
     threads::Threads,
 };
@@ -29,6 +30,7 @@ struct Shared {
     threads: Threads,
     config: Config,
     sessions: Sessions,
+    journals: Option<Arc<Journals>>,
 }
 
 /// A federation's place in the directory. It is given up on drop, so also when a room panics.
@@ -44,12 +46,13 @@ impl Drop for Listing {
 }
 
 impl Directory {
-    pub(crate) fn new(threads: Threads, config: Config) -> Self {
+    pub(crate) fn new(threads: Threads, config: Config, journals: Option<Journals>) -> Self {
         Self(Arc::new(Shared {
             rooms: Mutex::default(),
             threads,
             config,
             sessions: Sessions::default(),
+            journals: journals.map(Arc::new),
         }))
     }
 
@@ -63,6 +66,10 @@ impl Directory {
 
     pub(crate) fn sessions(&self) -> &Sessions {
         &self.0.sessions
+    }
+
+    pub(crate) fn journals(&self) -> Option<&Arc<Journals>> {
+        self.0.journals.as_ref()
     }
 
     fn shelf(&self) -> Shelf {
@@ -92,11 +99,12 @@ impl Directory {
 
     /// Resigns a member by its automatic resign directive. It is told `reason` and stays connected.
     pub async fn evict(&self, federation: &str, federate: &str, reason: &str) -> Result<()> {
-        self.find(federation)?.evict(federate.to_owned(), reason.to_owned()).await
+        let evict = Intervention::Evict { federate: federate.into(), reason: reason.into() };
+        self.find(federation)?.intervene(evict).await.map(drop)
     }
 
     /// Handles a call about federations as a whole, and returns the report that it asks for.
-    pub(crate) async fn answer(self, call: ExecutionCall) -> Result<Option<Callback>> {
+    pub(crate) async fn answer(self, call: ExecutionCall, origin: Option<Origin>) -> Outcome {
         use ExecutionCall::*;
         match call {
             CreateFederationExecution { federation, modules, mim, time_type, if_absent } => {
@@ -106,7 +114,8 @@ impl Directory {
                     rti_core::create_model(&shelf.modules(modules)?, mim.as_ref())
                 });
                 let model = model.await?;
-                self.create(federation, model, time_type, if_absent).await?;
+                let charter = Charter { name: federation.into(), founder: origin };
+                self.create(charter, model, time_type, if_absent).await?;
             }
             DestroyFederationExecution { federation } => self.find(&federation)?.destroy().await?,
             ListFederationExecutions {} => {
@@ -142,19 +151,27 @@ impl Directory {
 
     async fn create(
         &self,
-        name: String,
+        charter: Charter,
         model: Fom,
         time_type: TimeType,
         if_absent: bool,
     ) -> Result<()> {
         loop {
-            let Some(running) = self.open_unless_running(&name, &model, time_type) else {
-                return Ok(());
+            let running = match self.open_unless_running(&charter, &model, time_type) {
+                Err(running) => running,
+                // A room writes its journal before it looks at its mail.
+                Ok(opened) if self.journals().is_some() => {
+                    return opened.inspect(|_| ()).await.or(Ok(()));
+                }
+                Ok(_) => return Ok(()),
             };
+            // The RTI was restarted before it could answer this very call.
+            if charter.founder.is_some() && running.charter.founder == charter.founder {
+                return Ok(());
+            }
             if !if_absent {
-                return Err(Error::FederationExecutionAlreadyExists(format!(
-                    "{name:?} is running"
-                )));
+                let cause = format!("{:?} is running", charter.name);
+                return Err(Error::FederationExecutionAlreadyExists(cause));
             }
             let wanted = model.fdd().clone();
             // If it has been destroyed meanwhile, the name is free again.
@@ -166,25 +183,38 @@ impl Directory {
         }
     }
 
-    fn open_unless_running(&self, name: &str, model: &Fom, time_type: TimeType) -> Option<Door> {
-        let Shared { rooms, threads, config, .. } = &*self.0;
+    /// The door of the new federation, or else of the one that has its name.
+    fn open_unless_running(
+        &self,
+        charter: &Charter,
+        model: &Fom,
+        time_type: TimeType,
+    ) -> Result<Door, Door> {
+        let (Shared { rooms, config, .. }, name) = (&*self.0, &*charter.name);
         let room = match rooms.lock().entry(name.to_owned()) {
-            Entry::Occupied(running) => return Some(running.get().clone()),
+            Entry::Occupied(running) => return Err(running.get().clone()),
             Entry::Vacant(vacant) => {
-                let listing = Listing { directory: self.clone(), name: name.into() };
-                let store = Store::new(&config.data_dir, name);
-                let identity =
-                    Identity { name: name.into(), report_file: store.report_file().into() };
+                let report_file = Store::new(&config.data_dir, name).report_file().into();
+                let identity = Identity { name: name.into(), report_file };
                 let federation =
                     Federation::new(identity, model.clone(), time_type, config.settings);
-                let (door, room) = room::open(listing, federation, store);
-                vacant.insert(door);
+                let room = Room::new(charter.clone(), Hall::new(federation), self);
+                vacant.insert(room.door.clone());
                 room
             }
         };
+        tracing::info!(federation = name, "created");
+        let door = room.door.clone();
         // Outside the lock: a runtime that has stopped drops the room, and so its listing, at once.
-        threads.next_shared().spawn(room);
-        None
+        room.spawn(Listing { directory: self.clone(), name: charter.name.clone() });
+        Ok(door)
+    }
+
+    /// Enters a federation that has been recovered.
+    pub(crate) fn list(&self, door: &Door) -> Listing {
+        let name = door.charter.name.clone();
+        self.0.rooms.lock().insert(name.to_string(), door.clone());
+        Listing { directory: self.clone(), name }
     }
 
     pub(crate) fn prepare_join(

@@ -10,7 +10,7 @@ use tokio::{io::AsyncReadExt, time::timeout};
 
 use crate::{
     Directory,
-    connection::{Claim, Connection, End, Resumption},
+    connection::{Claim, Connection, End, Resumption, Session},
     lobby,
     stream::Stream,
 };
@@ -50,29 +50,30 @@ pub async fn admit(stream: Stream, peer: String, directory: Directory) {
     };
     let exposed = stream.is_plain() && tls.is_some_and(|tls| tls.required);
     let refusal = exposed.then(|| "this RTI accepts only connections with TLS".to_owned());
-    let (mut connection, refusal) = match opening {
+    let (session, refusal) = match opening {
         Opening::Resume(_) if exposed => {
             return tracing::warn!(peer, "refused a resume without TLS");
         }
         Opening::Resume(claim) => {
             return directory.sessions().resume(Resumption { stream, claim }).await;
         }
-        Opening::Native => (Connection::native(stream, peer, directory), refusal),
+        Opening::Native => (Session::native(peer), refusal),
         Opening::FederateProtocol { version } => {
             let unknown = (version != fedpro::VERSION)
                 .then(|| format!("this RTI has no version {version} of the Federate Protocol"));
-            (Connection::fedpro(stream, peer, directory, version), unknown.or(refusal))
+            (Session::fedpro(peer, version), unknown.or(refusal))
         }
         Opening::Unknown(bytes) => {
             let reason = format!(
                 "the connection began with \"{}\": it speaks another protocol, or another version",
                 bytes.escape_ascii(),
             );
-            (Connection::native(stream, peer, directory), Some(reason))
+            (Session::native(peer), Some(reason))
         }
     };
+    let mut connection = Connection::new(session, stream, directory);
     if let Some(reason) = refusal {
-        tracing::warn!(peer = connection.peer, "{reason}");
+        tracing::warn!(peer = connection.session.peer, "{reason}");
         return connection.close(End::Failed(reason)).await;
     }
     connection.welcome();

@@ -15,6 +15,7 @@
 //! | `room` | A federation with its members' connections: the data path |
 //! | `connection` | One federate's session, in either protocol |
 //! | `store` | Saves on disk |
+//! | `journal`, `recovery` | The files that outlive the daemon, and the way back from them |
 //! | `admin` | The admin API, with the feature of that name |
 
 #[cfg(feature = "admin")]
@@ -23,8 +24,10 @@ mod connection;
 mod directory;
 mod entrance;
 mod inspect;
+mod journal;
 mod lobby;
 mod modules;
+mod recovery;
 mod room;
 mod rti;
 mod steering;
@@ -35,7 +38,8 @@ mod threads;
 #[cfg(feature = "admin")]
 pub use admin::{Access, AdminApi};
 pub use directory::Directory;
+pub use journal::Durability;
 pub use room::{Fidelity, Tap};
-pub use rti::{Config, Rti};
+pub use rti::{Config, Port, Rti};
 pub use rti_core::Settings;
 pub use stream::Tls;

@@ -1,11 +1,14 @@
 //! A connection that is not a member of any federation.
 
-use std::{future::poll_fn, task::ready};
+use std::{
+    future::poll_fn,
+    task::{Context, Poll, ready},
+};
 
 use rti_protocol::*;
 
 use crate::{
-    connection::{Connection, Request},
+    connection::{Connection, End, Halt, Request},
     room::Arrival,
 };
 
@@ -14,21 +17,23 @@ pub async fn serve(mut connection: Connection) {
     loop {
         // Reading waits for writing, so a peer that never reads cannot pile up answers.
         let request = poll_fn(|cx| {
-            ready!(connection.poll_write(cx));
-            let request = connection.poll_request(cx);
+            while connection.poll_resumption(cx).is_some() {}
+            ready!(poll_write(&mut connection, cx));
+            let request = poll_request(&mut connection, cx);
             if request.is_pending() {
-                ready!(connection.poll_write(cx));
+                ready!(poll_write(&mut connection, cx));
             }
             request
         });
         let Request { mode, call, cost } = match request.await {
             Ok(request) => request,
             Err(end) => {
-                tracing::debug!(peer = connection.peer, "session ended: {end}");
+                tracing::debug!(peer = connection.session.peer, "session ended: {end}");
+                connection.forget();
                 return connection.close(end).await;
             }
         };
-        connection.refund(cost);
+        connection.session.refund(cost);
         let Call::Execution(ExecutionCall::JoinFederationExecution {
             name,
             federate_type,
@@ -36,16 +41,41 @@ pub async fn serve(mut connection: Connection) {
             modules,
         }) = call
         else {
-            connection.answer(mode, Err(rules::not_joined()));
+            connection.session.answer(mode, Err(rules::not_joined()));
             continue;
         };
         match connection.directory().prepare_join(&federation, modules).await {
             Ok((room, modules)) => {
                 return room.join(Arrival { connection, mode, name, federate_type, modules });
             }
-            Err(error) => connection.answer(mode, Err(error)),
+            Err(error) => connection.session.answer(mode, Err(error)),
         }
     }
+}
+
+/// The next call for a federation. Calls for the directory are dealt with on the way.
+fn poll_request(connection: &mut Connection, cx: &mut Context<'_>) -> Poll<Result<Request, End>> {
+    loop {
+        match connection.session.next() {
+            Ok(request) => return Poll::Ready(Ok(request)),
+            Err(Halt::Starved) => _ = ready!(connection.poll_read(cx))?,
+            Err(Halt::Errand) => {
+                let outcome = ready!(connection.poll_errand(cx));
+                connection.session.end_errand(outcome);
+            }
+            Err(Halt::Held) => return Poll::Pending,
+            Err(Halt::Over(end)) => return Poll::Ready(Err(end)),
+        }
+    }
+}
+
+fn poll_write(connection: &mut Connection, cx: &mut Context<'_>) -> Poll<()> {
+    connection.keep();
+    let written = connection.poll_write(cx);
+    if connection.session.written() {
+        cx.waker().wake_by_ref();
+    }
+    written
 }
 
 /// Takes back a connection from a room.

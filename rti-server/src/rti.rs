@@ -11,17 +11,16 @@ use std::{
 
 use rti_core::Settings;
 use rti_protocol::{session::DEFAULT_GRACE, wire::KEEPALIVE};
-use socket2::{SockRef, TcpKeepalive};
-use tokio::{
-    io::DuplexStream,
-    net::{TcpListener, TcpSocket},
-    runtime::Handle,
+use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
+use tokio::{io::DuplexStream, net::TcpListener, runtime::Handle};
+
+use crate::{
+    Directory, Durability, Tls, connection::WINDOW, entrance, journal::Journals, recovery::recover,
+    stream::Stream, threads::Threads,
 };
 
-use crate::{Directory, Tls, connection::WINDOW, entrance, stream::Stream, threads::Threads};
-
 /// How many connections may wait to be accepted. A large exercise starts its federates at once.
-const BACKLOG: u32 = 4096;
+const BACKLOG: i32 = 4096;
 
 /// How an [`Rti`] runs.
 #[derive(Clone, Debug)]
@@ -41,6 +40,8 @@ pub struct Config {
     pub long_wait: Duration,
     /// Without it, federates cannot connect over TLS.
     pub tls: Option<Tls>,
+    /// With one, federations and sessions are journaled in the data folder, and outlive the RTI.
+    pub journal: Option<Durability>,
 }
 
 impl Config {
@@ -55,21 +56,44 @@ impl Config {
             resume_grace: DEFAULT_GRACE,
             long_wait: Duration::from_secs(10),
             tls: None,
+            journal: None,
         }
     }
 }
 
+/// A port for federates. Those who connect wait until an RTI [accepts](Rti::accept) them, so one that
+/// is bound first refuses nobody while the RTI recovers.
+#[derive(Debug)]
+pub struct Port(std::net::TcpListener);
+
+impl Port {
+    /// Port 0 picks a free one.
+    pub fn bind(address: impl ToSocketAddrs) -> io::Result<Self> {
+        let address = address.to_socket_addrs()?.next().ok_or(io::ErrorKind::AddrNotAvailable)?;
+        let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
+        // Elsewhere this would let a second process take over the port.
+        socket.set_reuse_address(cfg!(unix))?;
+        socket.set_nonblocking(true)?;
+        socket.bind(&address.into())?;
+        socket.listen(BACKLOG)?;
+        Ok(Self(socket.into()))
+    }
+}
+
 /// A running RTI. It has its own threads, so it works with or without a runtime around it.
-/// Dropping it ends its federations and closes its connections.
+/// Dropping it closes its connections, and ends its federations unless it keeps a journal.
 #[derive(Debug)]
 pub struct Rti {
     directory: Directory,
 }
 
 impl Rti {
-    /// Starts an RTI that listens nowhere yet.
+    /// Starts an RTI that listens nowhere yet, with whatever its journal holds.
     pub fn start(config: Config) -> io::Result<Self> {
-        Ok(Self { directory: Directory::new(Threads::start(config.threads)?, config) })
+        let journals = config.journal.map(|it| Journals::open(&config.data_dir, it)).transpose()?;
+        let threads = Threads::start(config.threads)?;
+        let rti = Self { directory: Directory::new(threads, config, journals) };
+        recover(&rti.directory).map(|()| rti)
     }
 
     fn entrance(&self) -> &Handle {
@@ -79,13 +103,13 @@ impl Rti {
     /// Accepts federates at `address`, and returns the address that was bound. Port 0 picks a
     /// free one.
     pub fn listen(&self, address: impl ToSocketAddrs) -> io::Result<SocketAddr> {
-        let address = address.to_socket_addrs()?.next().ok_or(io::ErrorKind::AddrNotAvailable)?;
+        self.accept(Port::bind(address)?)
+    }
+
+    /// Accepts federates at `port`, and returns its address.
+    pub fn accept(&self, port: Port) -> io::Result<SocketAddr> {
         let _runtime = self.entrance().enter();
-        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-        // Elsewhere this would let a second process take over the port.
-        socket.set_reuseaddr(cfg!(unix))?;
-        socket.bind(address)?;
-        let listener = socket.listen(BACKLOG)?;
+        let listener = TcpListener::from_std(port.0)?;
         let bound = listener.local_addr()?;
         self.entrance().spawn(accept(listener, self.directory.clone()));
         Ok(bound)
@@ -108,6 +132,9 @@ impl Rti {
 impl Drop for Rti {
     fn drop(&mut self) {
         self.directory.threads().stop();
+        if let Some(Err(error)) = self.directory.journals().map(|it| it.close()) {
+            tracing::error!("cannot get the journals onto the disk: {error}");
+        }
     }
 }
 

@@ -6,10 +6,10 @@ use fom::{
     Fom,
     encoding::dynamic::{Layouts, Value},
 };
-use rti_core::{Federation, Outbox};
+use rti_core::Federation;
 use rti_protocol::{admin::*, *};
 
-use crate::{Directory, room::Door};
+use crate::{Directory, room::Intervention};
 
 impl Directory {
     /// How a federation is being steered.
@@ -20,7 +20,7 @@ impl Directory {
     /// Has a federation do what an operator orders.
     pub async fn steer(&self, federation: &str, order: Order) -> Result<Steering> {
         let room = self.find(federation);
-        match order {
+        let intervention = match order {
             Order::Create { modules, mim, time_type } => {
                 let module = |file: ModuleFile| FomModule::new(file.name, file.content);
                 let (modules, mim) = (modules.into_iter().map(module).collect(), mim.map(module));
@@ -32,53 +32,38 @@ impl Directory {
                     time_type,
                     if_absent,
                 };
-                self.clone().answer(create).await.map(|_| Steering::default())
+                return self.clone().answer(create, None).await.map(|_| Steering::default());
             }
             Order::Destroy { evict } => {
                 let room = room?;
                 let members = room.survey(Federation::federates).await?;
-                for member in members.into_iter().filter(|_| evict) {
+                for FederateStatus { name: federate, .. } in members.into_iter().filter(|_| evict) {
+                    let reason = "an operator is destroying it".into();
                     // It may have left meanwhile. One that has stayed makes the next step fail.
-                    let _ = room.evict(member.name, "an operator is destroying it".into()).await;
+                    let _ = room.intervene(Intervention::Evict { federate, reason }).await;
                 }
-                room.destroy().await.map(|()| Steering::default())
+                return room.destroy().await.map(|()| Steering::default());
             }
             Order::Evict { federate, reason } => {
-                let (room, reason) = (room?, reason.unwrap_or("an operator has evicted it".into()));
-                room.evict(federate, reason).await?;
-                room.inspect(Federation::steering).await
+                let reason = reason.unwrap_or("an operator has evicted it".into());
+                Intervention::Evict { federate, reason }
             }
-            Order::Save { label, time } => {
-                act(&room?, move |it, out| it.order_save(label, time.map(Into::into), out)).await
-            }
-            Order::Restore { label } => act(&room?, |it, out| it.order_restore(label, out)).await,
-            Order::Abort {} => act(&room?, |it, out| it.order_abort(out)).await,
-            Order::Pause {} => act(&room?, |it, out| it.pause_time(out)).await,
-            Order::Step {} => act(&room?, |it, out| it.step_time(out)).await,
-            Order::Break { time } => {
-                act(&room?, move |it, out| it.break_time(time.into(), out)).await
-            }
-            Order::Resume {} => act(&room?, |it, out| it.resume_time(out)).await,
-            Order::Pace { rate } => act(&room?, move |it, out| it.pace_time(rate, out)).await,
+            Order::Save { label, time } => Intervention::Save { label, time: time.map(Into::into) },
+            Order::Restore { label } => Intervention::Restore { label },
+            Order::Abort {} => Intervention::Abort,
+            Order::Pause {} => Intervention::Pause,
+            Order::Step {} => Intervention::Step,
+            Order::Break { time } => Intervention::Break(time.into()),
+            Order::Resume {} => Intervention::Resume,
+            Order::Pace { rate } => Intervention::Pace(rate),
             Order::Send { class, parameters, tag } => {
-                let room = room?;
-                let model = room.inspect(|it| it.model().clone()).await?;
+                let model = room.clone()?.inspect(|it| it.model().clone()).await?;
                 let (class, values) = encode(&model, &class, &parameters)?;
-                let send = move |it: &mut Federation, out: &mut dyn Outbox| {
-                    let receivers = Some(it.inject(class, values, Tag::from(&tag), out)?);
-                    Ok(Steering { receivers, ..it.steering() })
-                };
-                room.act(send).await?
+                Intervention::Send { class, values, tag: Tag::from(&tag) }
             }
-        }
+        };
+        room?.intervene(intervention).await
     }
-}
-
-async fn act(
-    room: &Door,
-    action: impl FnOnce(&mut Federation, &mut dyn Outbox) -> Result<()> + Send + 'static,
-) -> Result<Steering> {
-    room.act(|federation, out| action(federation, out).map(|()| federation.steering())).await?
 }
 
 fn encode(

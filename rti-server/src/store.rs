@@ -6,6 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use bytes::Bytes;
 use rti_core::Saved;
 use rti_protocol::admin::StoredSave;
 use tempfile::NamedTempFile;
@@ -75,10 +76,11 @@ impl Store {
         })
     }
 
-    pub fn load(&self, label: &str) -> Result<Saved, String> {
+    /// A save, and the bytes that it was read from.
+    pub fn load(&self, label: &str) -> Result<(Saved, Bytes), String> {
         let path = self.path(label);
         let saved = match fs::read(&path) {
-            Ok(bytes) => Saved::decode(&bytes),
+            Ok(bytes) => Saved::decode(&bytes).map(|saved| (saved, bytes.into())),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 Err("this federation has no save with that label".into())
             }
@@ -116,7 +118,7 @@ impl Store {
 
 /// A name that is safe on every file system, whatever `name` holds: some of its letters for people
 /// to recognise, and a hash that tells it from all other names, also those in another letter case.
-fn file_name(name: &str) -> String {
+pub fn file_name(name: &str) -> String {
     let safe = |letter: char| if letter.is_ascii_alphanumeric() { letter } else { '_' };
     let letters: String = name.chars().take(40).map(safe).collect();
     format!("{letters}-{}", Uuid::new_v5(&Uuid::NAMESPACE_OID, name.as_bytes()).simple())

@@ -6,6 +6,7 @@
 mod check;
 mod defaults;
 mod definitions;
+mod stored;
 pub(crate) mod union;
 
 use std::fmt::{self, Display};
@@ -34,6 +35,8 @@ struct Draft {
     contributors: Vec<Module>,
     /// Modules that added nothing, kept to recognise them the next time.
     redundant: Vec<Module>,
+    /// The modules of each merge, in the order of their adding.
+    merges: Vec<Vec<Module>>,
     /// Those that no later module can put right.
     warnings: Warnings,
 }
@@ -42,16 +45,7 @@ impl Fom {
     /// Merges `modules` with the built-in MIM, and with `mim` if there is one. The order of the
     /// modules makes no difference, not even to handles, and neither does a repeat.
     pub fn merge(modules: &[Module], mim: Option<&Module>) -> Result<Self, Error> {
-        let mut draft = Draft {
-            model: mim::both_editions(MimEdition::of(mim)).clone(),
-            mim: mim.cloned(),
-            contributors: Vec::new(),
-            redundant: Vec::new(),
-            warnings: Warnings::default(),
-        };
-        if let Some(mim) = mim {
-            draft.add(mim, None)?;
-        }
+        let mut draft = Draft::new(mim)?;
         let fresh = draft.not_yet_merged(modules);
         draft.add_all(&fresh, None)?;
 
@@ -132,6 +126,21 @@ impl fmt::Debug for Fom {
 }
 
 impl Draft {
+    fn new(mim: Option<&Module>) -> Result<Self, Error> {
+        let mut draft = Self {
+            model: mim::both_editions(MimEdition::of(mim)).clone(),
+            mim: mim.cloned(),
+            contributors: Vec::new(),
+            redundant: Vec::new(),
+            warnings: Warnings::default(),
+            merges: Vec::new(),
+        };
+        if let Some(mim) = mim {
+            draft.add(mim, None)?;
+        }
+        Ok(draft)
+    }
+
     /// Sorted by content, so that "the first one given" does not depend on the caller's order.
     fn not_yet_merged<'a>(&self, modules: &'a [Module]) -> Vec<&'a Module> {
         let merged = || self.mim.iter().chain(&self.contributors).chain(&self.redundant);
@@ -148,6 +157,7 @@ impl Draft {
             let list = if contributed { &mut self.contributors } else { &mut self.redundant };
             list.push(module.clone());
         }
+        self.merges.push(modules.iter().copied().cloned().collect());
         Ok(())
     }
 

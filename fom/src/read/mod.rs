@@ -10,8 +10,7 @@ use crate::{Error, Format, Place, limits};
 use builder::Builder;
 
 pub(crate) fn module(name: &str, bytes: &[u8]) -> Result<Parsed, Error> {
-    let start = Place::start_of(name);
-    let refuse = |cause: &str| Error::unreadable(&start, cause);
+    let refuse = |cause: &str| Error::unreadable(&Place::start_of(name), cause);
     if bytes.len() > limits::MODULE_BYTES {
         let limit = limits::MODULE_BYTES >> 20;
         return Err(refuse(&format!("the file is larger than the limit of {limit} MiB")));
@@ -21,6 +20,12 @@ pub(crate) fn module(name: &str, bytes: &[u8]) -> Result<Parsed, Error> {
     }
     let text = xmloxide::encoding::decode_to_utf8(bytes)
         .map_err(|error| refuse(&format!("{}: {NOT_TEXT}", error.message)))?;
+    decoded(name, text)
+}
+
+pub(crate) fn decoded(name: &str, text: String) -> Result<Parsed, Error> {
+    let start = Place::start_of(name);
+    let refuse = |cause: &str| Error::unreadable(&start, cause);
     if text.contains('\0') {
         return Err(refuse(NOT_TEXT));
     }

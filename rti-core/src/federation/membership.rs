@@ -2,12 +2,13 @@
 
 use fom::Module;
 use rti_protocol::{tap::Event, *};
+use serde::{Deserialize, Serialize};
 
 use super::Federation;
 use crate::{Outbox, members::Member, model, mom::Catalog, outbox::Post, unseen::Item};
 
 /// A federate that asks to join.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Applicant {
     /// The name that it wants, if any.
     pub name: Option<String>,

@@ -1,6 +1,7 @@
 //! One federation execution: the parts of its state, and the way in for each input.
 
 mod advice;
+mod checkpoint;
 mod declaration;
 mod delivery;
 mod discovery;
@@ -26,6 +27,7 @@ use std::sync::Arc;
 
 use fom::Fom;
 use rti_protocol::*;
+use serde::{Deserialize, Serialize};
 
 pub use self::{
     inspect::{Connection, Connections, Outage, Reader, Search, Stall},
@@ -50,7 +52,7 @@ use crate::{
 };
 
 /// Choices that are the operator's and not the FOM's.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Settings {
     /// Tell a time-constrained federate of an untimed save at once. The standard has it wait until
     /// the federate asks to advance, but programs written for some other RTIs do not expect that.
@@ -58,7 +60,7 @@ pub struct Settings {
 }
 
 /// What the MOM says of a federation that only the RTI around it knows.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Identity {
     /// The federation's name.
     pub name: String,

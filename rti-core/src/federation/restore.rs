@@ -183,24 +183,16 @@ impl Federation {
     ) {
         self.saves.end(saved.label().unwrap_or_default(), None);
         self.hold.restored();
-        let old_members = std::mem::replace(&mut self.members, saved.members.into_owned());
-        let old_time = std::mem::replace(&mut self.time, saved.time.into_owned());
-        for &(old, new) in handles {
-            self.time[new].edition = old_time[old].edition;
-            self.members[new].congested = old_members[old].congested;
+        let program = |&(old, new)| (new, self.time[old].edition, self.members[old].congested);
+        let programs = Vec::from_iter(handles.iter().map(program));
+        let mom;
+        (mom, out.deferred) = self.take_on(saved);
+        for (federate, edition, congested) in programs {
+            self.time[federate].restored_for(edition);
+            self.members[federate].congested = congested;
         }
-        self.switches = saved.switches;
-        self.synchronization = saved.synchronization.into_owned();
-        self.declarations = saved.declarations.into_owned();
-        self.objects = saved.objects.into_owned();
-        self.transfers = saved.transfers.into_owned();
-        self.associations = saved.associations.into_owned();
-        self.advisories = saved.advisories.into_owned();
-        out.deferred = saved.deferred.into_owned();
-        self.declarations.objects.reindex(&self.fdd);
-        self.declarations.interactions.reindex(&self.fdd);
-        self.associations.reindex();
-        self.mom.restore(saved.mom.into_owned(), handles, self.meters.now);
+        self.members.forget_watches();
+        self.mom.restore(mom, handles, self.meters.now);
         self.meters.clear();
         self.saves.save = None;
         self.saves.restored = self.meters.now;

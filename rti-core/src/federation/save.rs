@@ -9,7 +9,7 @@ use std::{borrow::Cow, collections::BTreeMap};
 use rti_protocol::{rules::Pause, *};
 
 use super::Federation;
-use crate::{Outbox, Storage, outbox::Post, saves::Save, snapshot::Snapshot, unseen::Item};
+use crate::{Outbox, Storage, outbox::Post, saves::Save, unseen::Item};
 
 impl Federation {
     /// Tells the federation how a [`Storage::Store`] has ended.
@@ -219,26 +219,12 @@ impl Federation {
         if !self.members.handles().into_iter().all(saved) {
             return;
         }
-        let snapshot = Snapshot {
-            fdd: self.fdd.clone(),
-            switches: self.switches,
-            members: Cow::Borrowed(&self.members),
-            synchronization: Cow::Borrowed(&self.synchronization),
-            declarations: Cow::Borrowed(&self.declarations),
-            objects: Cow::Borrowed(&self.objects),
-            transfers: Cow::Borrowed(&self.transfers),
-            associations: Cow::Borrowed(&self.associations),
-            advisories: Cow::Borrowed(&self.advisories),
-            time: Cow::Borrowed(&self.time),
-            mom: Cow::Owned(self.mom.saved_as((save.label.clone(), save.time))),
-            deferred: Cow::Borrowed(&out.deferred),
-        };
-        match snapshot.encode() {
-            Ok(bytes) => {
-                save.storing = true;
-                out.outbox.storage(Storage::Store { label: save.label.clone(), bytes });
-            }
-            Err(cause) => self.fail_save(SaveFailureReason::RtiUnableToSave(cause), out),
+        save.storing = true;
+        let label = save.label.clone();
+        let mom = Cow::Owned(self.mom.saved_as((label.clone(), save.time)));
+        match self.snapshot(mom, &out.deferred).encode() {
+            Ok(bytes) => out.outbox.storage(Storage::Store { label, bytes }),
+            Err(cause) => self.end_save(Some(SaveFailureReason::RtiUnableToSave(cause)), out),
         }
     }
 

@@ -51,16 +51,16 @@ pub struct Mom {
     /// The number of each federate's next service report.
     pub serials: BTreeMap<FederateHandle, u64>,
     /// When each periodic report is due.
-    #[serde(skip)]
+    #[serde(default)]
     schedule: BTreeSet<(Duration, FederateHandle)>,
     /// A conditional attribute may have changed.
-    #[serde(skip)]
+    #[serde(default)]
     pub stale: bool,
     /// The members whose service reports somebody reads. Only a join or a restore changes it
     /// within an input.
-    #[serde(skip)]
+    #[serde(default)]
     pub audited: BTreeMap<FederateHandle, Sink>,
-    #[serde(skip)]
+    #[serde(default)]
     pub audited_is_stale: bool,
     /// The present input's calls that are to be reported.
     #[serde(skip)]
@@ -83,7 +83,7 @@ pub struct Ledger {
     pub has_report_file: bool,
     /// Between periodic reports. Zero for none.
     period: Duration,
-    #[serde(skip)]
+    #[serde(default)]
     due: Duration,
 }
 
@@ -93,7 +93,7 @@ pub struct Stopwatch {
     /// Granted, and advancing.
     spent: [Duration; 2],
     advancing: bool,
-    #[serde(skip)]
+    #[serde(default)]
     since: Duration,
 }
 
@@ -115,7 +115,7 @@ pub struct Outline {
 }
 
 /// Where a member's service reports go.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum Sink {
     Subscribers,
     File,

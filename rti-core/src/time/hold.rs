@@ -6,11 +6,12 @@
 use std::time::Duration;
 
 use rti_protocol::{FederateHandle, Tick, TimeType};
+use serde::{Deserialize, Serialize};
 
 /// A federation that is further behind its pace than this goes on from where it is, without a rush.
 const MOST_LAG: Duration = Duration::from_secs(1);
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Hold {
     pub stop: Stop,
     pub pace: Option<Pace>,
@@ -20,7 +21,7 @@ pub struct Hold {
     pub alarm: Option<Duration>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stop {
     #[default]
     Nowhere,
@@ -28,7 +29,7 @@ pub enum Stop {
     After(Tick),
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Pace {
     /// Units of logical time in a second.
     pub rate: f64,

@@ -28,7 +28,7 @@ pub struct Timelines {
     /// Something has happened that may allow a step.
     unsettled: bool,
     /// Those whose queue has been full. Some may have drained since.
-    #[serde(skip)]
+    #[serde(default)]
     filled: BTreeSet<FederateHandle>,
 }
 

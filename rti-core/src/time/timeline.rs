@@ -32,12 +32,12 @@ pub struct Timeline {
     /// It is saving or restoring, and gets neither messages nor grants.
     frozen: bool,
     /// That of the program, so a restore does not change it.
-    #[serde(skip)]
+    #[serde(default)]
     pub edition: Edition,
     /// It has been frozen or held with its request open, and others may have relied on that request.
     #[serde(default)]
     delayed: bool,
-    #[serde(skip)]
+    #[serde(default)]
     stranded: bool,
     /// The wall time of its latest request.
     #[serde(skip)]
@@ -151,6 +151,11 @@ impl Timeline {
 
     pub fn is_frozen(&self) -> bool {
         self.frozen
+    }
+
+    /// A restore gives it to a program of this edition, which has been told nothing yet.
+    pub fn restored_for(&mut self, edition: Edition) {
+        (self.edition, self.stranded) = (edition, false);
     }
 
     pub fn set_frozen(&mut self, frozen: bool) {

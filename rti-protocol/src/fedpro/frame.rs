@@ -1,6 +1,7 @@
 //! Frames: a header of 24 bytes and a payload. Their numbers are big-endian.
 
 use bytes::{BufMut, BytesMut};
+use serde::{Deserialize, Serialize};
 
 use crate::wire::WireError;
 
@@ -11,7 +12,7 @@ pub const HEADER: usize = 24;
 pub const VERSION: u32 = 1;
 
 /// A sequence number as it is on the wire: 31 bits, or none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Number(pub u32);
 
 impl Number {

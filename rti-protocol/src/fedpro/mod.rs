@@ -27,13 +27,14 @@ pub use handles::Aliases;
 pub use numbering::Numbering;
 
 use crate::{Edition, TimeType};
+use serde::{Deserialize, Serialize};
 
 /// An additional setting, by which a federate says that it responds to each callback before it makes
 /// any call that follows from it. Other RTIs ignore it.
 pub const RESPONDS_FIRST: &str = "Partita.respondsBeforeCalling=true";
 
 /// What the bytes of one session mean.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Terms {
     /// That of the federation that was joined last.
     pub time_type: TimeType,
@@ -42,6 +43,7 @@ pub struct Terms {
     /// Whether a federate of the 2010 edition is told who sent a message.
     pub conveys_producer: bool,
     /// Only a federate needs them: the RTI knows no handles but its own.
+    #[serde(skip)]
     pub aliases: Option<Aliases>,
 }
 

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use bytes::{BufMut, Bytes, BytesMut};
+use serde::{Deserialize, Serialize};
 
 use super::{Frame, Header, Kind, Number};
 use crate::session::{Output, Refusal};
@@ -11,7 +12,7 @@ use crate::session::{Output, Refusal};
 const STRIDE: u64 = 8 << 10;
 
 /// Numbers the frames that one side of a session sends.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Numbering {
     /// The session's id.
     pub session: u64,
@@ -24,7 +25,7 @@ pub struct Numbering {
     newest_mark: u64,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Mark {
     position: u64,
     /// The last HLA message before it.

@@ -1,6 +1,7 @@
 //! Frames: appending them to a buffer, and taking them off one.
 
 use bytes::{Buf, BytesMut};
+use serde::{Deserialize, Serialize};
 use tokio_util::codec::Decoder;
 
 use super::{Control, MAX_FRAME, MAX_RTI_FRAME, Tagged, WireError};
@@ -15,7 +16,7 @@ pub(super) const CALLBACK: u8 = 4;
 const NOTICE: u8 = 5;
 
 /// Whether a call gets a reply.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Mode {
     /// The RTI answers.
     Ask,

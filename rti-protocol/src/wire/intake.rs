@@ -1,13 +1,14 @@
 //! The buffer that a connection reads into.
 
 use bytes::BytesMut;
+use serde::{Deserialize, Serialize};
 
 const LEAST: usize = 4 << 10;
 const MOST: usize = 256 << 10;
 
 /// Received bytes. The room for each read follows the traffic, so a quiet connection stays small
 /// and a busy one needs few reads.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Intake {
     /// What has been read and not yet decoded.
     pub bytes: BytesMut,

@@ -1,5 +1,6 @@
 //! The opening of a connection that goes on with a session. Its numbers are little-endian.
 
+use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use crate::session::Refusal;
@@ -8,7 +9,7 @@ use crate::session::Refusal;
 pub const ACKNOWLEDGE_EVERY: u64 = 256 << 10;
 
 /// What the federate says.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Resume {
     /// From the welcome. Knowing it is the only proof of identity.
     pub session: Uuid,

@@ -7,18 +7,20 @@ use rti_protocol::{
     wire::{MAX_FRAME, Mode, WireError},
     *,
 };
+use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::{
-    End, Request, Step,
+    End, Request,
     encodings::{Encodings, Form, Frames},
-    line::Line,
+    session::{Buffers, Step},
     taken::Taken,
 };
 
 /// Pitch's clients for the 2010 API put this among their additional settings.
 const EVOLVED: &str = "API.version=IEEE 1516-2010";
 
+#[derive(Serialize, Deserialize)]
 pub struct Session {
     numbering: Numbering,
     terms: Terms,
@@ -37,10 +39,11 @@ pub struct Session {
     /// The federate has done something that of Pitch's two 2010 clients only the C++ one does.
     is_cpp: bool,
     /// The last frame gets no response that could carry TCP's acknowledgement.
-    unanswered: bool,
+    #[serde(skip)]
+    pub unanswered: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 enum Standing {
     Refused,
     Disconnected,
@@ -95,22 +98,18 @@ impl Session {
     }
 
     #[inline]
-    pub fn next(&mut self, line: &mut Line) -> Result<Step, End> {
+    pub fn next(&mut self, buffers: &mut Buffers) -> Result<Step, End> {
         if let Some(request) = self.postponed.take() {
             return Ok(Step::Request(*request));
         }
-        let Some(frame) = Frame::peek(&line.input.bytes, MAX_FRAME)? else {
-            // Pitch's C++ client leaves Nagle's algorithm on, so its next call waits for this.
-            if std::mem::take(&mut self.unanswered) {
-                line.stream().into_iter().for_each(|stream| stream.acknowledge());
-            }
+        let Some(frame) = Frame::peek(&buffers.input.bytes, MAX_FRAME)? else {
             return Ok(Step::Starved);
         };
         let (Header { number, kind, received, .. }, size) = (frame.header, frame.size());
         self.note(frame.header);
         self.acknowledged = received;
         self.unanswered = kind == Kind::CallbackResponse;
-        let (out, mut step) = (&mut line.output, Step::Handled);
+        let (out, mut step) = (&mut buffers.output, Step::Handled);
         match kind {
             Kind::Call => step = self.call(frame, out),
             // MAK's have no payload.
@@ -127,7 +126,7 @@ impl Session {
             }
             _ => return Err(WireError::Malformed(format!("{kind:?} in an open session")).into()),
         }
-        line.input.bytes.advance(size);
+        buffers.input.bytes.advance(size);
         Ok(step)
     }
 
@@ -272,19 +271,19 @@ impl Session {
         &mut self,
         received: Number,
         oldest: Number,
-        line: &mut Line,
+        buffers: &mut Buffers,
     ) -> Result<Vec<u8>, Refusal> {
         // Frames that wait for their turn have been received too. One that was cut short has not.
         let (mut whole, mut newest, mut last) = (0, self.newest, self.numbering.received);
-        for frame @ Frame { header, .. } in Frame::all(&line.input.bytes) {
+        for frame @ Frame { header, .. } in Frame::all(&buffers.input.bytes) {
             (whole, newest) = (whole + frame.size(), header.number);
             last = if header.kind.is_hla() { header.number } else { last };
         }
-        line.input.bytes.truncate(whole);
+        buffers.input.bytes.truncate(whole);
         if oldest.follows(newest.next()) && !last.is_none() {
             return Err(Refusal::HistoryTooShort);
         }
-        self.numbering.rewind(received, &mut line.output)?;
+        self.numbering.rewind(received, &mut buffers.output)?;
         self.acknowledged = received;
         // Pitch's clients hang on a number that they no longer hold. None asks for all that they do.
         Ok(resumed(self.id(), Ok(if oldest.follows(last) { Number::NONE } else { last })))

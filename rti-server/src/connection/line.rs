@@ -10,13 +10,14 @@ use std::{
 };
 
 use bytes::{Buf, Bytes};
-use rti_protocol::{session::Output, wire::Intake};
+use rti_protocol::session::Output;
 use tokio::{
     io::{AsyncWrite, AsyncWriteExt},
     time::{Instant, Sleep, sleep, timeout},
 };
 use tokio_util::io::poll_read_buf;
 
+use super::session::Buffers;
 use crate::stream::Stream;
 
 /// How much is read from one connection before the others get their turn.
@@ -26,22 +27,25 @@ const TURN: usize = 256 << 10;
 const FAREWELL: Duration = Duration::from_secs(5);
 
 pub struct Line {
-    pub input: Intake,
-    pub output: Output,
-    /// All the bytes that have been read since the session's opening.
-    pub received: u64,
     /// It outlives a failed write, because the last calls of a federate that has exited may still
     /// be on their way in.
     stream: Option<Stream>,
     /// The answer to a resume, which goes ahead of the output and is no part of it.
     preamble: Bytes,
     health: Health,
+    /// The operator's choice.
+    most_grace: Duration,
+    /// That for the latest stream.
     grace: Duration,
     read_this_turn: usize,
 }
 
 enum Health {
     Up,
+    /// The input has ended. A peer that has only shut its sending side still gets the next write.
+    Ending {
+        cause: String,
+    },
     /// Output waits for a new connection.
     Dropped {
         cause: String,
@@ -54,18 +58,10 @@ enum Health {
 }
 
 impl Line {
-    pub fn new(mut stream: Stream, grace: Duration) -> Self {
-        Self {
-            input: Intake::default(),
-            output: Output::default(),
-            received: 0,
-            // A pipe in memory breaks only when its federate is gone.
-            grace: if stream.socket().is_some() { grace } else { Duration::ZERO },
-            stream: Some(stream),
-            preamble: Bytes::new(),
-            health: Health::Up,
-            read_this_turn: 0,
-        }
+    /// One with no stream yet.
+    pub fn new(grace: Duration) -> Self {
+        let (stream, preamble, health) = (None, Bytes::new(), Health::Up);
+        Self { stream, preamble, health, most_grace: grace, grace, read_this_turn: 0 }
     }
 
     pub fn grace(&self) -> Duration {
@@ -90,26 +86,34 @@ impl Line {
         self.stream.as_mut()
     }
 
-    /// Adds to the input. The error is why there will never be more.
-    pub fn poll_read(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), String>> {
+    /// Adds to the input, and tells how much. The error is why there will never be more.
+    pub fn poll_read(
+        &mut self,
+        cx: &mut Context<'_>,
+        buffers: &mut Buffers,
+    ) -> Poll<Result<usize, String>> {
         let earlier = std::mem::take(&mut self.read_this_turn);
         if earlier >= TURN {
             cx.waker().wake_by_ref();
             return Poll::Pending;
         }
-        if let Some(read) = self.read(cx) {
+        if matches!(self.health, Health::Ending { .. }) {
+            return Poll::Pending;
+        }
+        if let Some(read) = self.read(cx, buffers) {
             let cause = match ready!(read) {
                 Ok(count @ 1..) => {
                     self.read_this_turn = earlier + count;
-                    return Poll::Ready(Ok(()));
+                    return Poll::Ready(Ok(count));
                 }
                 Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => error.to_string(),
                 _ => "it closed its connection".into(),
             };
-            // A peer that has only shut its sending side still gets the answers so far.
-            let _ = self.poll_write(cx);
+            if self.is_up() {
+                self.health = Health::Ending { cause };
+                return Poll::Pending;
+            }
             self.stream = None;
-            self.dropped(cause);
         }
         self.poll_grace(cx);
         match &self.health {
@@ -118,33 +122,41 @@ impl Line {
         }
     }
 
-    fn read(&mut self, cx: &mut Context<'_>) -> Option<Poll<io::Result<usize>>> {
+    fn read(&mut self, cx: &mut Context<'_>, to: &mut Buffers) -> Option<Poll<io::Result<usize>>> {
         let stream = Pin::new(self.stream.as_mut()?);
-        self.input.prepare();
-        Some(poll_read_buf(stream, cx, &mut self.input.bytes).map_ok(|count| {
-            self.input.received(count);
-            self.received += count as u64;
+        to.input.prepare();
+        Some(poll_read_buf(stream, cx, &mut to.input.bytes).map_ok(|count| {
+            to.input.received(count);
+            to.received += count as u64;
             count
         }))
     }
 
     /// Writes until nothing is left, or no more can go now.
-    pub fn poll_write(&mut self, cx: &mut Context<'_>) -> Poll<()> {
-        if self.is_up() {
-            match ready!(self.write(cx)) {
+    pub fn poll_write(&mut self, cx: &mut Context<'_>, output: &mut Output) -> Poll<()> {
+        match &mut self.health {
+            Health::Up => match ready!(self.write(cx, output)) {
                 Ok(()) => return Poll::Ready(()),
-                Err(error) => self.dropped(error.to_string()),
+                Err(error) => self.await_resume(error.to_string()),
+            },
+            Health::Ending { cause } => {
+                let cause = std::mem::take(cause);
+                let _ = self.write(cx, output);
+                self.stream = None;
+                self.await_resume(cause);
+                cx.waker().wake_by_ref();
             }
+            _ => {}
         }
         self.poll_grace(cx);
         if self.is_given_up() {
-            self.output.advance(self.output.len());
-            self.output.forget(self.output.written());
+            output.advance(output.len());
+            output.forget(output.written());
         }
-        if self.output.is_empty() { Poll::Ready(()) } else { Poll::Pending }
+        if output.is_empty() { Poll::Ready(()) } else { Poll::Pending }
     }
 
-    fn write(&mut self, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+    pub fn write(&mut self, cx: &mut Context<'_>, output: &mut Output) -> Poll<io::Result<()>> {
         let mut stream = Pin::new(self.stream.as_mut().ok_or(io::ErrorKind::NotConnected)?);
         let progress = |count| if count > 0 { Ok(count) } else { Err(io::ErrorKind::WriteZero) };
         while !self.preamble.is_empty() {
@@ -152,24 +164,23 @@ impl Line {
             self.preamble.advance(progress(count)?);
         }
         loop {
-            let Some(first) = self.output.unwritten().next() else { return stream.poll_flush(cx) };
-            let written = if first.len() == self.output.len() {
+            let Some(first) = output.unwritten().next() else { return stream.poll_flush(cx) };
+            let written = if first.len() == output.len() {
                 stream.as_mut().poll_write(cx, first)
             } else {
-                let pieces = Vec::from_iter(self.output.unwritten().take(64).map(IoSlice::new));
+                let pieces = Vec::from_iter(output.unwritten().take(64).map(IoSlice::new));
                 stream.as_mut().poll_write_vectored(cx, &pieces)
             };
-            self.output.advance(progress(ready!(written)?)?);
+            output.advance(progress(ready!(written)?)?);
         }
     }
 
-    fn dropped(&mut self, cause: String) {
-        if self.is_up() {
-            self.health = match self.grace {
-                Duration::ZERO => Health::GivenUp { cause },
-                grace => Health::Dropped { cause, grace: Box::pin(sleep(grace)) },
-            };
-        }
+    /// Starts the grace period.
+    pub fn await_resume(&mut self, cause: String) {
+        self.health = match self.grace {
+            Duration::ZERO => Health::GivenUp { cause },
+            grace => Health::Dropped { cause, grace: Box::pin(sleep(grace)) },
+        };
     }
 
     fn poll_grace(&mut self, cx: &mut Context<'_>) {
@@ -184,15 +195,18 @@ impl Line {
     }
 
     /// Ends the old connection, which may still look alive. What it has ready is taken first,
-    /// because a client keeps only so much to send again.
-    pub fn hang_up(&mut self) {
+    /// because a client keeps only so much to send again. Gives a copy of that.
+    pub fn hang_up(&mut self, buffers: &mut Buffers) -> Vec<u8> {
         const READS: usize = 256;
-        let cx = &mut Context::from_waker(Waker::noop());
-        (0..READS).all(|_| matches!(self.read(cx), Some(Poll::Ready(Ok(1..)))));
+        let (cx, earlier) = (&mut Context::from_waker(Waker::noop()), buffers.input.bytes.len());
+        (0..READS).all(|_| matches!(self.read(cx, buffers), Some(Poll::Ready(Ok(1..)))));
         self.stream = None;
+        buffers.input.bytes[earlier..].to_vec()
     }
 
-    pub fn go_on(&mut self, stream: Stream, answer: Vec<u8>) {
+    pub fn go_on(&mut self, mut stream: Stream, answer: Vec<u8>) {
+        // A pipe in memory breaks only when its federate is gone.
+        self.grace = if stream.socket().is_some() { self.most_grace } else { Duration::ZERO };
         (self.stream, self.preamble, self.health) = (Some(stream), answer.into(), Health::Up);
     }
 
@@ -201,19 +215,14 @@ impl Line {
     }
 
     /// Writes what is left and ends the connection.
-    pub async fn close(&mut self) {
+    pub async fn close(&mut self, output: &mut Output) {
         self.grace = Duration::ZERO;
-        if self.is_up() {
-            let _ = timeout(FAREWELL, poll_fn(|cx| self.poll_write(cx))).await;
+        if matches!(self.health, Health::Up | Health::Ending { .. }) {
+            let _ = timeout(FAREWELL, poll_fn(|cx| self.poll_write(cx, output))).await;
         }
         if let Some(stream) = self.stream.take() {
             farewell(stream, &[]).await;
         }
-    }
-
-    /// Writes what the socket takes at once. It needs no runtime.
-    pub fn write_now(&mut self) {
-        let _ = self.write(&mut Context::from_waker(Waker::noop()));
     }
 }
 

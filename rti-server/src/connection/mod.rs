@@ -1,32 +1,31 @@
-//! One federate's session, in either protocol. It moves between the lobby and a room with all its
-//! buffers, because calls can be pipelined behind a join or a resign.
+//! A federate's session with all its I/O. It moves between the lobby and a room with its buffers,
+//! because calls can be pipelined behind a join or a resign.
+//!
+//! Each method that does I/O tells what it has done to the session, for a room to journal.
 
 mod encodings;
 mod fedpro;
 mod line;
 mod native;
+mod session;
 mod sessions;
 mod taken;
 
 use std::{
-    fmt, io,
+    io,
     pin::Pin,
-    task::{Context, Poll, ready},
+    task::{Context, Poll, Waker, ready},
+    time::Duration,
 };
 
-use bytes::BytesMut;
-use rti_protocol::{
-    session::Refusal,
-    wire::{self, FromRti, Mode, RtiCodec, WireError},
-    *,
-};
-use tokio_util::codec::Decoder;
+use rti_protocol::session::Refusal;
 
 pub use self::{
     encodings::{Encodings, Frames},
-    sessions::{Claim, Resumption, Sessions},
+    session::{End, Halt, Origin, Outcome, Request, Session},
+    sessions::{Claim, Resumption, SessionId, Sessions},
 };
-use self::{line::Line, sessions::Registration};
+use self::{line::Line, session::Protocol, sessions::Registration};
 use crate::{Directory, stream::Stream};
 
 /// How many bytes of unanswered calls a federate may have under way.
@@ -35,110 +34,53 @@ pub const WINDOW: usize = 1 << 20;
 /// With this much output, a federate's calls for still more wait until it reads.
 pub const OVERFULL: usize = 64 << 20;
 
-type Errand = Pin<Box<dyn Future<Output = Result<Option<Callback>>> + Send>>;
+/// How much longer the SDK tries to resume if the RTI can come back from a journal.
+const RESTART: Duration = Duration::from_secs(60);
 
 pub struct Connection {
-    pub peer: String,
+    pub session: Session,
     line: Line,
-    protocol: Protocol,
     /// While it has one, the session can be resumed.
     registration: Option<Registration>,
     directory: Directory,
-    /// A call that the directory is working on. Later calls wait for it, to stay in order.
-    errand: Option<(Mode, Errand)>,
-    /// An answer that was given here, and not by a federation, has left the output overfull.
-    is_held: bool,
-}
-
-enum Protocol {
-    Native(native::Session),
-    Federate(Box<fedpro::Session>),
-}
-
-/// A call that only a federation can answer.
-pub struct Request {
-    pub mode: Mode,
-    pub call: Call,
-    /// The credit it used.
-    pub cost: usize,
-}
-
-/// What has come of looking at the input.
-enum Step {
-    Request(Request),
-    Handled,
-    Starved,
-}
-
-/// Why a session is over.
-pub enum End {
-    Terminated,
-    Failed(String),
-}
-
-impl From<WireError> for End {
-    fn from(error: WireError) -> Self {
-        Self::Failed(error.to_string())
-    }
-}
-
-impl fmt::Display for End {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Terminated => "it ended its session".fmt(f),
-            Self::Failed(cause) => cause.fmt(f),
-        }
-    }
+    /// The directory's work on the session's errand.
+    errand: Option<Pin<Box<dyn Future<Output = Outcome> + Send>>>,
+    /// Where the output ends in the session's own file.
+    kept: Option<u64>,
 }
 
 impl Connection {
-    pub fn native(stream: Stream, peer: String, directory: Directory) -> Self {
-        Self::new(stream, peer, directory, Protocol::Native(native::Session::new()))
+    pub fn new(session: Session, stream: Stream, directory: Directory) -> Self {
+        let mut connection = Self::unattached(session, directory);
+        connection.line.go_on(stream, Vec::new());
+        connection
     }
 
-    pub fn fedpro(stream: Stream, peer: String, directory: Directory, version: u32) -> Self {
-        Self::new(stream, peer, directory, Protocol::Federate(fedpro::Session::new(version).into()))
-    }
-
-    fn new(stream: Stream, peer: String, directory: Directory, protocol: Protocol) -> Self {
-        let line = Line::new(stream, directory.config().resume_grace);
-        Self { peer, line, protocol, registration: None, directory, errand: None, is_held: false }
+    /// For a session from a journal. It does no I/O until it [awaits](Self::await_resume) some.
+    pub fn unattached(session: Session, directory: Directory) -> Self {
+        let line = Line::new(directory.config().resume_grace);
+        Self { session, line, registration: None, directory, errand: None, kept: None }
     }
 
     /// Opens the session.
     pub fn welcome(&mut self) {
-        let id = match &mut self.protocol {
-            Protocol::Native(session) => {
-                session.welcome(&mut self.line);
-                session.id.as_u128()
-            }
-            Protocol::Federate(session) => {
-                session.welcome(&mut self.line.output);
-                session.id().into()
-            }
-        };
-        self.registration = Some(self.directory.sessions().register(id));
+        let restart = self.directory.journals().map_or(Duration::ZERO, |_| RESTART);
+        let (grace, output) = (self.line.grace() + restart, &mut self.session.buffers.output);
+        match &mut self.session.protocol {
+            Protocol::Native(session) => session.welcome(grace, output),
+            Protocol::Federate(session) => session.welcome(output),
+        }
+        self.registration = Some(self.directory.sessions().register(self.session.id()));
+    }
+
+    /// Starts the grace period of a session that has been recovered.
+    pub fn await_resume(&mut self) {
+        self.line.await_resume("the RTI was restarted".into());
+        self.registration = Some(self.directory.sessions().register(self.session.id()));
     }
 
     pub fn directory(&self) -> &Directory {
         &self.directory
-    }
-
-    pub fn edition(&self) -> Edition {
-        match &self.protocol {
-            Protocol::Native(_) => Edition::Hla4,
-            Protocol::Federate(session) => session.edition(),
-        }
-    }
-
-    #[inline]
-    pub fn unwritten(&self) -> usize {
-        self.line.output.len()
-    }
-
-    /// Whether the federate says that it has read far more than it has handled.
-    pub fn is_behind(&self) -> bool {
-        matches!(&self.protocol, Protocol::Native(session) if session.behind)
     }
 
     pub fn is_dropped(&self) -> bool {
@@ -153,92 +95,61 @@ impl Connection {
         self.line.stream().map_or(Ok(()), Stream::rehome)
     }
 
-    /// The next call for a federation. Calls for the directory are dealt with on the way.
+    /// Adds to the session's input, and gives the new bytes.
     #[inline]
-    pub fn poll_request(&mut self, cx: &mut Context<'_>) -> Poll<Result<Request, End>> {
-        loop {
-            if self.errand.is_some() {
-                ready!(self.poll_errand(cx));
-            }
-            if self.is_held {
-                return Poll::Pending;
-            }
-            let unwritten = self.unwritten();
-            let step = match &mut self.protocol {
-                Protocol::Native(session) => session.next(&mut self.line)?,
-                Protocol::Federate(session) => session.next(&mut self.line)?,
-            };
-            match step {
-                Step::Request(Request { mode, call: Call::Execution(call), cost })
-                    if !matches!(call, ExecutionCall::JoinFederationExecution { .. }) =>
-                {
-                    self.errand = Some((mode, Box::pin(self.directory.clone().answer(call))));
-                    self.refund(cost);
-                }
-                Step::Request(request) => return Poll::Ready(Ok(request)),
-                Step::Handled => self.is_held = self.unwritten() > unwritten.max(OVERFULL),
-                Step::Starved => ready!(self.line.poll_read(cx)).map_err(End::Failed)?,
-            }
+    pub fn poll_read(&mut self, cx: &mut Context<'_>) -> Poll<Result<&[u8], End>> {
+        // Pitch's C++ client leaves Nagle's algorithm on, so its next call waits for this.
+        if let Protocol::Federate(session) = &mut self.session.protocol
+            && std::mem::take(&mut session.unanswered)
+        {
+            self.line.stream().into_iter().for_each(Stream::acknowledge);
         }
+        let input = &mut self.session.buffers;
+        let count = ready!(self.line.poll_read(cx, input)).map_err(End::Failed)?;
+        Poll::Ready(Ok(&input.input.bytes[input.input.bytes.len() - count..]))
     }
 
     /// Takes in what the SDK may have under way behind a call that must wait. Left in the kernels'
     /// buffers, that would be lost if its sender exits meanwhile.
     #[cold]
-    pub fn read_ahead(&mut self, cx: &mut Context<'_>) {
-        while self.line.input.bytes.len() < 2 * WINDOW
-            && matches!(self.line.poll_read(cx), Poll::Ready(Ok(())))
+    pub fn read_ahead(&mut self, cx: &mut Context<'_>) -> &[u8] {
+        let buffers = &mut self.session.buffers;
+        let earlier = buffers.input.bytes.len();
+        while buffers.input.bytes.len() < 2 * WINDOW
+            && matches!(self.line.poll_read(cx, buffers), Poll::Ready(Ok(_)))
         {}
+        &buffers.input.bytes[earlier..]
     }
 
-    fn poll_errand(&mut self, cx: &mut Context<'_>) -> Poll<()> {
-        if let Some((mode, errand)) = &mut self.errand {
-            let (mode, outcome) = (*mode, ready!(errand.as_mut().poll(cx)));
-            self.errand = None;
-            self.answer(mode, outcome.as_ref().map(|_| ().into()).map_err(Error::clone));
-            if let Ok(Some(report)) = outcome {
-                self.call_back(&report, None);
-            }
-            self.is_held = self.unwritten() > OVERFULL;
-        }
-        Poll::Ready(())
+    /// Has the directory work on the session's errand.
+    pub fn poll_errand(&mut self, cx: &mut Context<'_>) -> Poll<Outcome> {
+        let Some((_, call)) = &self.session.errand else { return Poll::Pending };
+        let origin = Some(self.session.origin());
+        let start = || Box::pin(self.directory.clone().answer(call.clone(), origin)) as _;
+        let outcome = ready!(self.errand.get_or_insert_with(start).as_mut().poll(cx));
+        self.errand = None;
+        Poll::Ready(outcome)
     }
 
-    /// Also takes over a new connection that has come for this session.
-    pub fn poll_write(&mut self, cx: &mut Context<'_>) -> Poll<()> {
-        while let Some(resumption) = self.registration.as_mut().and_then(|it| it.poll(cx)) {
-            self.resume(resumption);
-            cx.waker().wake_by_ref();
-        }
-        let written = self.line.poll_write(cx);
-        if self.is_held && self.unwritten() <= OVERFULL {
-            self.is_held = false;
-            cx.waker().wake_by_ref();
-        }
-        let output = &mut self.line.output;
-        match &mut self.protocol {
-            Protocol::Native(_) => output.forget(output.horizon()),
-            Protocol::Federate(session) => session.trim(output),
-        }
-        written
+    /// Takes over a new connection that has come for this session. Gives the last bytes of the old
+    /// one, and the claim that the session has then been given.
+    #[inline]
+    pub fn poll_resumption(&mut self, cx: &mut Context<'_>) -> Option<(Vec<u8>, Option<Claim>)> {
+        let resumption = self.registration.as_mut()?.poll(cx)?;
+        Some(self.resume(resumption))
     }
 
     #[cold]
-    fn resume(&mut self, mut resumption: Resumption) {
+    fn resume(&mut self, mut resumption: Resumption) -> (Vec<u8>, Option<Claim>) {
         // The federate tries again, for as long as the session lasts.
-        let Ok(()) = resumption.stream.rehome() else { return };
-        self.line.hang_up();
-        let answer = match (&mut self.protocol, resumption.claim) {
-            _ if self.line.is_given_up() => Err(Refusal::UnknownSession),
-            (Protocol::Native(_), Claim::Native(it)) => native::resume(it.received, &mut self.line),
-            (Protocol::Federate(session), Claim::FederateProtocol { received, oldest, .. }) => {
-                session.resume(received, oldest, &mut self.line)
-            }
-            _ => Err(Refusal::UnknownSession),
-        };
-        match answer {
+        let Ok(()) = resumption.stream.rehome() else { return Default::default() };
+        // The answer tells how much has been read.
+        self.kept = None;
+        let last = self.line.hang_up(&mut self.session.buffers);
+        let claim = Some(resumption.claim).filter(|_| !self.line.is_given_up());
+        match claim.map_or(Err(Refusal::UnknownSession), |claim| self.session.resume(claim)) {
             Ok(answer) => {
-                tracing::info!(peer = self.peer, "resumed");
+                tracing::info!(peer = self.session.peer, "resumed");
                 self.line.go_on(resumption.stream, answer);
             }
             Err(refusal) => {
@@ -246,105 +157,54 @@ impl Connection {
                 tokio::spawn(resumption.refuse(refusal));
             }
         }
+        (last, claim)
     }
 
+    /// Writes until nothing is left, or no more can go now.
     #[inline]
-    pub fn answer(&mut self, mode: Mode, outcome: Result<Reply>) {
-        match &mut self.protocol {
-            Protocol::Native(_) => native::answer(mode, outcome, &mut self.line.output),
-            Protocol::Federate(session) => session.answer(mode, outcome, &mut self.line.output),
+    pub fn poll_write(&mut self, cx: &mut Context<'_>) -> Poll<()> {
+        self.line.poll_write(cx, &mut self.session.buffers.output)
+    }
+
+    /// Stores a session that is no member, if it has something to say that its file lacks.
+    pub fn keep(&mut self) {
+        let end = self.session.buffers.output.end();
+        if let Some(journals) = self.directory.journals()
+            && self.kept.replace(end) != Some(end)
+        {
+            journals.keep_session(self.session.id(), &self.session);
         }
     }
 
-    /// `encodings` are those of a callback that goes to other members as well.
-    #[inline]
-    pub fn call_back(&mut self, callback: &Callback, encodings: Option<&mut Encodings>) {
-        let out = &mut self.line.output;
-        match &mut self.protocol {
-            Protocol::Native(_) => native::call_back(callback, encodings, out),
-            Protocol::Federate(session) => session.call_back(callback, encodings, out),
-        }
-    }
-
-    pub fn is_native(&self) -> bool {
-        matches!(self.protocol, Protocol::Native(_))
-    }
-
-    /// Appends frames of the native protocol.
-    pub fn append(&mut self, frames: Frames<'_>) {
-        frames.append_to(&mut self.line.output);
-    }
-
-    /// Sends the callbacks and notices that `frames` has in the native protocol, and empties it.
-    #[inline]
-    pub fn unstage(&mut self, frames: &mut BytesMut) {
-        if frames.is_empty() {
-            return;
-        }
-        if self.is_native() {
-            self.append(Frames::of(frames));
-        } else {
-            while let Ok(Some(frame)) = RtiCodec.decode(frames) {
-                match frame {
-                    FromRti::Callback(callback) => self.call_back(&callback, None),
-                    FromRti::Notice(notice) => self.notify(&notice),
-                    FromRti::Control(_) => {}
-                }
-            }
-        }
-        // A late joiner's discoveries may have blown it up.
-        *frames = BytesMut::new();
-    }
-
-    /// The calls that have been read, if they are native ones and may be handled now.
-    #[inline]
-    pub fn native_input(&mut self) -> Option<&mut BytesMut> {
-        (self.is_native() && self.errand.is_none()).then_some(&mut self.line.input.bytes)
-    }
-
-    pub fn notify(&mut self, notice: &Notice) {
-        match &mut self.protocol {
-            Protocol::Native(_) => wire::put_notice(notice, &mut self.line.output.tail),
-            Protocol::Federate(session) => session.notify(notice),
-        }
-    }
-
-    #[inline]
-    pub fn refund(&mut self, cost: usize) {
-        if let Protocol::Native(session) = &mut self.protocol {
-            session.refund(cost, &mut self.line.output);
-        }
-    }
-
-    pub fn left_federation(&mut self) {
-        if let Protocol::Federate(session) = &mut self.protocol {
-            session.left_federation();
-        }
+    /// Removes that file.
+    pub fn forget(&mut self) {
+        self.kept = None;
+        self.directory.journals().into_iter().for_each(|it| it.forget_session(self.session.id()));
     }
 
     /// Ends the session, and tries to tell the federate why.
     pub async fn close(mut self, end: End) {
         self.registration = None;
         if let End::Failed(reason) = end {
-            self.dismiss(reason);
+            self.session.dismiss(reason);
         }
-        self.line.close().await;
-    }
-
-    fn dismiss(&mut self, reason: String) {
-        match &mut self.protocol {
-            Protocol::Native(_) => self.call_back(&Callback::ConnectionLost { reason }, None),
-            Protocol::Federate(session) => session.dismiss(reason, &mut self.line.output),
-        }
+        self.line.close(&mut self.session.buffers.output).await;
     }
 }
 
-// Without this, the federates of an RTI that has stopped would go on trying to resume.
+// Without this, the federates of an RTI that will not come back would go on trying to resume.
 impl Drop for Connection {
     fn drop(&mut self) {
-        if self.registration.is_some() {
-            self.dismiss("the RTI has stopped".into());
-            self.line.write_now();
-        }
+        let reason = match (std::thread::panicking(), self.directory.journals()) {
+            _ if self.registration.is_none() => return,
+            (true, _) => "the RTI has failed in this federation; its log has the cause",
+            (false, None) => "the RTI has stopped",
+            (false, Some(_)) => return,
+        };
+        self.session.dismiss(reason.into());
+        // This needs no runtime.
+        let _ = self
+            .line
+            .write(&mut Context::from_waker(Waker::noop()), &mut self.session.buffers.output);
     }
 }

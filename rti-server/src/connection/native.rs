@@ -1,19 +1,23 @@
 //! The RTI's side of a session in the native protocol.
 
+use std::time::Duration;
+
 use rti_protocol::{
     session::{Output, Refusal},
     wire::{self, ACKNOWLEDGE_EVERY, Control, FederateCodec, FromFederate, Mode, Resumed},
     *,
 };
+use serde::{Deserialize, Serialize};
 use tokio_util::codec::Decoder;
 use uuid::Uuid;
 
 use super::{
-    End, Request, Step, WINDOW,
+    End, Request, WINDOW,
     encodings::{Encodings, Form},
-    line::Line,
+    session::{Buffers, Step},
 };
 
+#[derive(Serialize, Deserialize)]
 pub struct Session {
     pub id: Uuid,
     /// Credit that has been spent and is free to go back.
@@ -29,25 +33,25 @@ impl Session {
         Self { id: Uuid::new_v4(), refund: 0, acknowledged: 0, behind: false }
     }
 
-    pub fn welcome(&self, line: &mut Line) {
-        let (session, credit, grace) = (self.id, WINDOW as u32, line.grace());
-        wire::put_control(&Control::Welcome { session, credit, grace }, &mut line.output.tail);
+    pub fn welcome(&self, grace: Duration, out: &mut Output) {
+        let (session, credit) = (self.id, WINDOW as u32);
+        wire::put_control(&Control::Welcome { session, credit, grace }, &mut out.tail);
     }
 
     #[inline]
-    pub fn next(&mut self, line: &mut Line) -> Result<Step, End> {
+    pub fn next(&mut self, buffers: &mut Buffers) -> Result<Step, End> {
         use ExecutionCall::*;
         let Some(FromFederate { mode, call, size }) =
-            FederateCodec.decode(&mut line.input.bytes)?
+            FederateCodec.decode(&mut buffers.input.bytes)?
         else {
-            self.acknowledge(line);
+            self.acknowledge(buffers);
             return Ok(Step::Starved);
         };
         let cost = if mode == Mode::Tell { size } else { 0 };
         let outcome = match call {
             Ok(Call::Execution(Terminate {})) => return Err(End::Terminated),
             Ok(Call::Execution(ReportReceived { bytes })) => {
-                line.output.forget(bytes);
+                buffers.output.forget(bytes);
                 return Ok(Step::Handled);
             }
             Ok(Call::Execution(Flush {})) => Ok(()),
@@ -60,15 +64,17 @@ impl Session {
                 "this RTI has no service {tag}; it is older than the SDK"
             ))),
         };
-        answer(mode, outcome.map(Reply::from), &mut line.output);
-        self.refund(cost, &mut line.output);
+        answer(mode, outcome.map(Reply::from), &mut buffers.output);
+        self.refund(cost, &mut buffers.output);
         Ok(Step::Handled)
     }
 
-    fn acknowledge(&mut self, line: &mut Line) {
-        if line.received >= self.acknowledged + ACKNOWLEDGE_EVERY {
-            self.acknowledged = line.received;
-            wire::put_control(&Control::Received { bytes: line.received }, &mut line.output.tail);
+    /// A part of a frame is left out, or a journal would have to take each part as it comes.
+    fn acknowledge(&mut self, Buffers { input, output, received }: &mut Buffers) {
+        let bytes = *received - input.bytes.len() as u64;
+        if bytes >= self.acknowledged + ACKNOWLEDGE_EVERY {
+            self.acknowledged = bytes;
+            wire::put_control(&Control::Received { bytes }, &mut output.tail);
         }
     }
 
@@ -102,7 +108,7 @@ pub fn call_back(callback: &Callback, encodings: Option<&mut Encodings>, out: &m
     }
 }
 
-/// Gives the answer for the federate.
-pub fn resume(received: u64, line: &mut Line) -> Result<Vec<u8>, Refusal> {
-    line.output.rewind(received).map(|()| Resumed(Ok(line.received)).encode())
+/// Gives the answer for a federate that has `received` so much.
+pub fn resume(received: u64, buffers: &mut Buffers) -> Result<Vec<u8>, Refusal> {
+    buffers.output.rewind(received).map(|()| Resumed(Ok(buffers.received)).encode())
 }

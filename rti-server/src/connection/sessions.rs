@@ -12,13 +12,14 @@ use rti_protocol::{
     session::Refusal,
     wire::{Resume, Resumed},
 };
+use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc;
 
 use super::{fedpro, line::farewell};
 use crate::stream::Stream;
 
 /// A native id is a UUID, which never fits the 64 bits of the Federate Protocol's.
-type SessionId = u128;
+pub type SessionId = u128;
 
 #[derive(Clone, Debug, Default)]
 pub struct Sessions(Arc<Mutex<HashMap<SessionId, mpsc::Sender<Resumption>>>>);
@@ -30,7 +31,7 @@ pub struct Resumption {
 }
 
 /// Which session, and how far the federate has come in it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Claim {
     Native(Resume),
     FederateProtocol { session: u64, received: Number, oldest: Number },

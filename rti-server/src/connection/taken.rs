@@ -8,9 +8,10 @@
 use std::collections::VecDeque;
 
 use rti_protocol::{Callback, fedpro::Number};
+use serde::{Deserialize, Serialize};
 
 /// Follows the callbacks that [`Callback::is_acknowledged`] holds for.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Taken {
     pub responds_first: bool,
     /// Oldest first. The first awaits its response, and so do later ones that say so.

@@ -1,18 +1,17 @@
 //! How other tasks and threads reach a room.
 
-use std::sync::Arc;
-
+use bytes::Bytes;
 use fom::Module;
-use rti_core::{Connections, Federation, Outbox, Saved};
-use rti_protocol::{Result, TimeType, wire::Mode};
+use rti_core::{Connections, Federation, Saved};
+use rti_protocol::{Result, TimeType, admin::Steering, wire::Mode};
 use tokio::sync::{mpsc, oneshot};
 
-use super::{Fidelity, Tap};
+use super::{Charter, Fidelity, Intervention, Tap};
 use crate::{connection::Connection, directory::not_running, lobby};
 
 #[derive(Clone, Debug)]
 pub struct Door {
-    pub(super) name: Arc<str>,
+    pub charter: Charter,
     pub time_type: TimeType,
     pub(super) mailbox: mpsc::UnboundedSender<Mail>,
 }
@@ -26,23 +25,19 @@ pub struct Arrival {
     pub modules: Vec<Module>,
 }
 
-type Visit = dyn FnOnce(&mut Federation, &mut dyn Outbox) + Send;
+type Look = dyn FnOnce(&Federation) + Send;
 type Survey = dyn FnOnce(&Federation, &Connections) + Send;
 
 pub enum Mail {
     Join(Box<Arrival>),
-    Visit(Box<Visit>),
+    Look(Box<Look>),
     Survey(Box<Survey>),
     /// It is time to look for waits that have grown long.
     Review,
-    Evict {
-        federate: String,
-        reason: String,
-        done: oneshot::Sender<Result<()>>,
-    },
+    Intervene(Intervention, oneshot::Sender<Result<Steering>>),
     Tap(Fidelity, oneshot::Sender<Tap>),
     Stored(Result<(), String>),
-    Loaded(Result<Saved, String>),
+    Loaded(Result<(Saved, Bytes), String>),
     Destroy(oneshot::Sender<Result<()>>),
 }
 
@@ -50,7 +45,7 @@ impl Mail {
     /// Deals with mail for a federation that has ended. Dropping a sender answers the rest.
     pub(super) fn bounce(self, federation: &str) {
         if let Self::Join(mut arrival) = self {
-            arrival.connection.answer(arrival.mode, Err(not_running(federation)));
+            arrival.connection.session.answer(arrival.mode, Err(not_running(federation)));
             lobby::readmit(arrival.connection);
         }
     }
@@ -66,15 +61,7 @@ impl Door {
         &self,
         look: impl FnOnce(&Federation) -> T + Send + 'static,
     ) -> Result<T> {
-        self.act(|federation, _| look(federation)).await
-    }
-
-    /// Gives the federation an input between two of its turns.
-    pub async fn act<T: Send + 'static>(
-        &self,
-        input: impl FnOnce(&mut Federation, &mut dyn Outbox) -> T + Send + 'static,
-    ) -> Result<T> {
-        self.ask(|done| Mail::Visit(Box::new(|it, out| drop(done.send(input(it, out)))))).await
+        self.ask(|seen| Mail::Look(Box::new(|it| drop(seen.send(look(it)))))).await
     }
 
     /// Looks at the federation and at its members' connections.
@@ -88,8 +75,8 @@ impl Door {
         .await
     }
 
-    pub async fn evict(&self, federate: String, reason: String) -> Result<()> {
-        self.ask(|done| Mail::Evict { federate, reason, done }).await?
+    pub async fn intervene(&self, intervention: Intervention) -> Result<Steering> {
+        self.ask(|done| Mail::Intervene(intervention, done)).await?
     }
 
     pub async fn tap(&self, fidelity: Fidelity) -> Result<Tap> {
@@ -103,12 +90,12 @@ impl Door {
     async fn ask<T>(&self, mail: impl FnOnce(oneshot::Sender<T>) -> Mail) -> Result<T> {
         let (sender, answer) = oneshot::channel();
         self.post(mail(sender));
-        answer.await.map_err(|_| not_running(&self.name))
+        answer.await.map_err(|_| not_running(&self.charter.name))
     }
 
     pub(super) fn post(&self, mail: Mail) {
         if let Err(returned) = self.mailbox.send(mail) {
-            returned.0.bounce(&self.name);
+            returned.0.bounce(&self.charter.name);
         }
     }
 }

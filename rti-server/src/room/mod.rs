@@ -2,8 +2,15 @@
 //!
 //! A turn reads every connection that is ready, runs the engine on each call, and then writes to
 //! each connection once. The busier the federation, the more messages share a system call.
+//!
+//! The room does the I/O, and its [`Hall`] all that follows from it. So a journal needs only what the
+//! I/O has brought, and gets it before the turn's writes.
 
+mod checkpoint;
 mod door;
+mod entry;
+mod hall;
+mod members;
 mod ready;
 mod run;
 mod scribe;
@@ -12,9 +19,9 @@ mod seats;
 mod taps;
 mod vigil;
 
-use std::{net::SocketAddr, sync::Arc, task::Poll, time::Duration};
+use std::time::Duration;
 
-use rti_core::{Applicant, Federation, Storage};
+use rti_core::Storage;
 use rti_protocol::*;
 use tokio::{
     runtime::Handle,
@@ -23,62 +30,26 @@ use tokio::{
 };
 use tracing::Instrument;
 
-use self::{
-    door::Mail,
-    ready::Ready,
-    scribe::Scribe,
-    seat::{Seat, SeatId, TAPS},
-    seats::Seats,
-    taps::Taps,
-    vigil::Vigil,
-};
 pub use self::{
+    checkpoint::{Charter, Checkpoint},
     door::{Arrival, Door},
+    entry::Intervention,
+    hall::Hall,
     taps::{Fidelity, Tap},
 };
-use crate::{
-    connection::{End, Request},
-    directory::Listing,
-    lobby,
-    store::Store,
-};
+use self::{door::Mail, entry::Entry, scribe::Scribe, seat::TAPS, taps::Taps, vigil::Vigil};
+use crate::{Directory, directory::Listing, journal::Log, store::Store};
 
 /// With this many objects and held messages, a late join or a save takes long enough for other
 /// federations to notice. The room then moves to a thread of its own.
 const LARGE: usize = 10_000;
 
-/// The way into a new federation, and the task that runs it.
-pub fn open(
-    listing: Listing,
-    federation: Federation,
-    store: Store,
-) -> (Door, impl Future<Output = ()> + Send) {
-    let (sender, mailbox) = mpsc::unbounded_channel();
-    let door =
-        Door { name: listing.name.clone(), time_type: federation.time_type(), mailbox: sender };
-    let span = tracing::warn_span!("in", federation = &*listing.name);
-    let room = Room {
-        federation,
-        seats: Seats::default(),
-        ready: Arc::default(),
-        door: door.clone(),
-        mailbox,
-        opened: Instant::now(),
-        store,
-        scribe: None,
-        taps: Taps::default(),
-        vigil: Vigil::new(&listing.directory, door.clone()),
-        heirs: Vec::new(),
-    };
-    (door, room.live(listing).instrument(span))
-}
-
-struct Room {
-    federation: Federation,
-    seats: Seats,
-    ready: Arc<Ready>,
-    door: Door,
+pub struct Room {
+    hall: Hall,
+    log: Journal,
+    pub door: Door,
     mailbox: mpsc::UnboundedReceiver<Mail>,
+    /// From when the federation's wall time counts.
     opened: Instant,
     store: Store,
     /// Started by the first report that goes to a file.
@@ -90,17 +61,75 @@ struct Room {
     heirs: Vec<Arrival>,
 }
 
+/// The federation's journal, if the RTI keeps any.
+struct Journal(Option<Log>);
+
+impl Journal {
+    #[inline]
+    fn note<'a>(&mut self, entry: impl FnOnce() -> Entry<'a>) {
+        if let Some(log) = &mut self.0 {
+            log.note(&entry());
+        }
+    }
+
+    #[inline]
+    fn commit(&mut self) {
+        self.0.iter_mut().for_each(Log::commit);
+    }
+}
+
 impl Room {
+    pub fn new(charter: Charter, hall: Hall, directory: &Directory) -> Self {
+        let (sender, mailbox) = mpsc::unbounded_channel();
+        let log = directory.journals().map(|it| Log::new(it.clone(), &charter.name));
+        let store = Store::new(&directory.config().data_dir, &charter.name);
+        let door = Door { charter, time_type: hall.federation.time_type(), mailbox: sender };
+        Self {
+            opened: Instant::now() - hall.now,
+            hall,
+            log: Journal(log),
+            vigil: Vigil::new(directory, door.clone()),
+            door,
+            mailbox,
+            store,
+            scribe: None,
+            taps: Taps::default(),
+            heirs: Vec::new(),
+        }
+    }
+
+    /// Starts a journal afresh for a hall that has been recovered from one.
+    pub fn recovered(&mut self, directory: &Directory) {
+        self.hall.federation.set_settings(directory.config().settings);
+        self.hall.seats.wait_for_taps(false);
+        self.checkpoint_if_due();
+    }
+
+    /// Runs the federation until it is destroyed.
+    pub fn spawn(mut self, listing: Listing) {
+        let span = tracing::warn_span!("in", federation = &*listing.name);
+        let thread = listing.directory.threads().next_shared().clone();
+        let _runtime = thread.enter();
+        for seat in self.hall.seats.iter_mut() {
+            seat.connection.await_resume();
+            seat.waker.wake_by_ref();
+        }
+        thread.spawn(self.live(listing).instrument(span));
+    }
+
     async fn live(mut self, listing: Listing) {
-        tracing::info!("created");
+        self.checkpoint_if_due();
+        self.hall.awaited.clone().into_iter().for_each(|request| self.use_disk(request));
         let directory = listing.directory.clone();
-        let leased = match self.run(LARGE).await {
+        // Waiting for the disk at each turn holds up others too.
+        let syncs = directory.journals().is_some_and(|it| it.durability.syncs());
+        let leased = match self.run(if syncs { 0 } else { LARGE }).await {
             Some(destroyed) => return self.end(listing, destroyed).await,
             None => directory.threads().lease(),
         };
         let thread = leased.as_ref().map_or_else(|_| Handle::current(), Handle::clone);
         let go_on = async move {
-            self.seats.rehome();
+            self.hall.seats.rehome();
             if let Some(destroyed) = self.run(usize::MAX).await {
                 self.end(listing, destroyed).await;
             }
@@ -111,6 +140,7 @@ impl Room {
 
     async fn end(mut self, listing: Listing, destroyed: oneshot::Sender<Result<()>>) {
         tracing::info!("destroyed");
+        self.log.0.take().iter_mut().for_each(Log::discard);
         let name = listing.name.clone();
         drop(listing);
         let _ = destroyed.send(Ok(()));
@@ -127,11 +157,11 @@ impl Room {
     }
 
     async fn take_turns(&mut self, bulk: usize) -> Option<oneshot::Sender<Result<()>>> {
-        let (opened, mut woken) = (self.opened, Vec::new());
+        let (opened, mut woken, mut writes) = (self.opened, Vec::new(), Vec::new());
         // Weighing it goes through every member, so it is not done at each turn.
         let mut weighed = Duration::ZERO;
         loop {
-            let deadline = self.federation.next_deadline();
+            let deadline = self.hall.federation.next_deadline();
             let alarm = async {
                 tokio::time::sleep_until(opened + deadline?).await;
                 Some(())
@@ -139,149 +169,97 @@ impl Room {
             let mail = tokio::select! {
                 biased;
                 Some(mail) = self.mailbox.recv() => Some(mail),
-                () = self.ready.wait() => None,
+                () = self.hall.ready.wait() => None,
                 Some(()) = alarm => None,
             };
             let now = opened.elapsed();
-            self.federation.tick(now, &mut self.seats);
+            self.log.note(|| Entry::Tick(now));
+            self.hall.tick(now);
             let is_review = matches!(mail, Some(Mail::Review));
-            match mail {
-                None | Some(Mail::Review) => {}
-                Some(Mail::Join(arrival)) => self.join(*arrival),
-                Some(Mail::Visit(visit)) => visit(&mut self.federation, &mut self.seats),
-                Some(Mail::Survey(look)) => look(&self.federation, &self.seats.connections(opened)),
-                Some(Mail::Evict { federate, reason, done }) => {
-                    let _ = done.send(self.evict(&federate, reason));
-                }
-                Some(Mail::Tap(fidelity, opened)) => {
-                    let tap = self.taps.open(fidelity, self.ready.waker(TAPS));
-                    self.feed_taps(now);
-                    let _ = opened.send(tap);
-                }
-                Some(Mail::Stored(outcome)) => self.federation.stored(outcome, &mut self.seats),
-                Some(Mail::Loaded(outcome)) => self.federation.loaded(outcome, &mut self.seats),
-                Some(Mail::Destroy(done)) => match self.federation.check_destroyable() {
-                    Ok(()) => return Some(done),
-                    Err(error) => drop(done.send(Err(error))),
-                },
+            if let Some(destroyed) = mail.and_then(|mail| self.open(mail)) {
+                return Some(destroyed);
             }
-            self.ready.take(&mut woken);
+            self.hall.ready.take(&mut woken);
             woken.iter().for_each(|&seat| self.serve(seat));
-            self.feed_taps(now);
-            self.seats
-                .write(|federate, congested| self.federation.set_congested(federate, congested));
+            self.feed_taps();
+            self.write(&mut writes);
             std::mem::take(&mut self.heirs).into_iter().for_each(|heir| self.join(heir));
-            std::mem::take(&mut self.seats.storage)
-                .into_iter()
-                .for_each(|request| self.use_disk(request));
+            self.see_off();
+            self.hall.take_storage().into_iter().for_each(|request| self.use_disk(request));
+            self.checkpoint_if_due();
             match is_review {
                 true => {
-                    self.vigil.review(now, self.federation.waits(&self.seats.connections(opened)))
+                    let connections = self.hall.seats.connections(opened);
+                    self.vigil.review(now, self.hall.federation.waits(&connections))
                 }
                 false => self.vigil.stir(),
             }
             if now > weighed + Duration::from_millis(1) {
                 weighed = now;
-                if self.federation.bulk() >= bulk {
+                if self.hall.federation.bulk() >= bulk {
                     return None;
                 }
             }
         }
     }
 
+    /// Gives back a request to destroy the federation, if it may be.
+    fn open(&mut self, mail: Mail) -> Option<oneshot::Sender<Result<()>>> {
+        match mail {
+            Mail::Review => {}
+            Mail::Join(arrival) => self.join(*arrival),
+            Mail::Look(look) => look(&self.hall.federation),
+            Mail::Survey(look) => {
+                look(&self.hall.federation, &self.hall.seats.connections(self.opened))
+            }
+            Mail::Intervene(intervention, done) => {
+                self.log.note(|| Entry::Intervene(intervention.clone()));
+                self.log.commit();
+                let _ = done.send(self.hall.intervene(intervention));
+            }
+            Mail::Tap(fidelity, opened) => {
+                let tap = self.taps.open(fidelity, self.hall.ready.waker(TAPS));
+                self.feed_taps();
+                let _ = opened.send(tap);
+            }
+            Mail::Stored(outcome) => {
+                self.log.note(|| Entry::Stored(outcome.clone()));
+                self.hall.stored(outcome);
+            }
+            Mail::Loaded(outcome) => {
+                let bytes = || outcome.as_ref().map(|it| it.1.clone()).map_err(String::clone);
+                self.log.note(|| Entry::Loaded(bytes()));
+                self.hall.loaded(outcome.map(|it| it.0));
+            }
+            Mail::Destroy(done) => match self.hall.federation.check_destroyable() {
+                Ok(()) => return Some(done),
+                Err(error) => drop(done.send(Err(error))),
+            },
+        }
+        None
+    }
+
     /// This comes before the turn's writes, so taps have whatever a federate has heard of.
     #[inline]
-    fn feed_taps(&mut self, now: Duration) {
+    fn feed_taps(&mut self) {
         if !self.taps.is_empty() {
-            self.seats.wait_for_taps(self.taps.feed(&mut self.federation, now));
-        }
-    }
-
-    fn join(&mut self, arrival: Arrival) {
-        if self.seats.disconnected().any(|it| self.federation.name_of(it) == arrival.name) {
-            return self.heirs.push(arrival);
-        }
-        let Arrival { mut connection, mode, name, federate_type, modules } = arrival;
-        if let Err(error) = connection.rehome() {
-            return tracing::warn!("cannot take over a connection: {error}");
-        }
-        // A federate in the RTI's own process has no address.
-        let address = connection.peer.parse::<SocketAddr>();
-        let host = address.map_or("localhost".into(), |address| address.ip().to_string());
-        let applicant =
-            Applicant { name, federate_type, host, modules, edition: connection.edition() };
-        match self.federation.join(applicant, &mut self.seats) {
-            Ok(admission) => {
-                let Membership { federate, ref name, .. } = *admission.membership;
-                tracing::info!(name, %federate, peer = connection.peer, "joined");
-                connection.answer(mode, Ok(admission.into()));
-                self.seats.insert(|seat| Seat::new(federate, connection, self.ready.waker(seat)));
-            }
-            Err(error) => {
-                connection.answer(mode, Err(error));
-                lobby::readmit(connection);
+            let is_congested = self.taps.feed(&mut self.hall.federation, self.hall.now);
+            if is_congested != self.hall.seats.waits_for_taps() {
+                self.log.note(|| Entry::WaitForTaps(is_congested));
+                self.hall.seats.wait_for_taps(is_congested);
             }
         }
     }
 
-    /// Handles all the calls that one member has ready.
-    fn serve(&mut self, id: SeatId) {
-        self.seats.touch(id);
-        loop {
-            if self.federation.has_routes() {
-                self.seats.repeat(id, &mut self.federation);
-            }
-            let Some(seat) = self.seats.get(id) else { return };
-            let federate = seat.federate;
-            let Request { mode, call, cost } = match seat.poll_request() {
-                Poll::Pending => return,
-                Poll::Ready(Ok(request)) => request,
-                Poll::Ready(Err(end)) => return self.lose(federate, end),
-            };
-            let resigning =
-                matches!(call, Call::Federation(FederationCall::ResignFederationExecution { .. }));
-            let name = resigning.then(|| self.federation.name_of(federate));
-            self.seats.handle(id, mode, cost, |out| match call {
-                // A join is the only call of this group that a connection passes on.
-                Call::Execution(_) => Err(rules::already_joined()),
-                _ => self.federation.call(federate, call, out),
-            });
-            if let Some(name) = name
-                && !self.federation.is_member(federate)
-            {
-                tracing::info!(name, %federate, "resigned");
-                self.unseat(federate);
-            }
-            while let Some(federate) = self.seats.dismissed.pop() {
-                tracing::info!(%federate, "resigned through the MOM");
-                self.unseat(federate);
-            }
-        }
-    }
-
-    fn evict(&mut self, name: &str, reason: String) -> Result<()> {
-        let federate = self.federation.evict(name, reason, &mut self.seats)?;
-        tracing::info!(name, %federate, "evicted");
-        self.unseat(federate);
-        Ok(())
-    }
-
-    fn unseat(&mut self, federate: FederateHandle) {
-        if let Some(seat) = self.seats.of(federate).and_then(|id| self.seats.remove(id)) {
-            lobby::readmit(seat.into_connection());
-        }
-    }
-
-    fn lose(&mut self, federate: FederateHandle, end: End) {
-        let reason = end.to_string();
-        tracing::warn!(name = self.federation.name_of(federate), %federate, reason, "lost");
-        self.federation.lose(federate, &reason, &mut self.seats);
-        if let Some(seat) = self.seats.of(federate).and_then(|id| self.seats.remove(id)) {
-            tokio::spawn(seat.connection.close(end));
+    #[inline]
+    fn checkpoint_if_due(&mut self) {
+        if let Some(log) = self.log.0.as_mut().filter(|log| log.wants_checkpoint()) {
+            log.checkpoint(Checkpoint::of(&mut self.hall, &self.door.charter));
         }
     }
 
     fn use_disk(&mut self, request: Storage) {
+        self.log.commit();
         match request {
             Storage::Store { label, bytes } => {
                 self.run_errand(move |store| Mail::Stored(store.store(&label, &bytes)))
@@ -299,5 +277,17 @@ impl Room {
     fn run_errand(&self, work: impl FnOnce(&Store) -> Mail + Send + 'static) {
         let (store, door, span) = (self.store.clone(), self.door.clone(), tracing::Span::current());
         tokio::task::spawn_blocking(move || door.post(span.in_scope(|| work(&store))));
+    }
+}
+
+/// A room is dropped between two turns when the RTI stops, and within one when it panics.
+impl Drop for Room {
+    fn drop(&mut self) {
+        let Some(log) = &mut self.log.0 else { return };
+        if std::thread::panicking() {
+            // Its federates are told that it has ended, and a replay would only fail again.
+            return log.discard();
+        }
+        log.checkpoint(Checkpoint::of(&mut self.hall, &self.door.charter));
     }
 }

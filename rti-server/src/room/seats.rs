@@ -50,6 +50,14 @@ impl Seats {
         self.all.get_mut(seat)
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = (SeatId, &Seat)> {
+        self.all.iter()
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Seat> {
+        self.all.iter_mut().map(|entry| entry.1)
+    }
+
     pub fn of(&self, federate: FederateHandle) -> Option<SeatId> {
         self.by_federate.get(&federate).copied()
     }
@@ -67,7 +75,7 @@ impl Seats {
             _ => Some(Reader::Member(self.all.get(id)?.federate)),
         };
         let state = |seat: &Seat| Connection {
-            unwritten: seat.connection.unwritten(),
+            unwritten: seat.connection.session.unwritten(),
             stall: seat.stall().map(|(since, readers)| Stall {
                 since: since - start,
                 readers: readers.filter_map(reader).collect(),
@@ -91,7 +99,7 @@ impl Seats {
     pub fn insert(&mut self, seat: impl FnOnce(SeatId) -> Seat) {
         let place = self.all.vacant_entry();
         let mut seat = seat(place.key());
-        seat.connection.unstage(&mut self.staged);
+        seat.connection.session.unstage(&mut self.staged);
         seat.waker.wake_by_ref();
         self.by_federate.insert(seat.federate, place.key());
         place.insert(seat);
@@ -117,9 +125,9 @@ impl Seats {
         let outcome = engine(self);
         self.call = None;
         let seat = &mut self.all[caller];
-        seat.connection.answer(mode, outcome);
+        seat.connection.session.answer(mode, outcome);
         if mode == Mode::Ask {
-            seat.connection.unstage(&mut self.staged);
+            seat.connection.session.unstage(&mut self.staged);
         }
         self.charge(caller, cost);
     }
@@ -142,6 +150,7 @@ impl Seats {
         input.advance(cost);
         self.all[caller]
             .connection
+            .session
             .native_input()
             .into_iter()
             .for_each(|it| std::mem::swap(it, &mut input));
@@ -149,7 +158,7 @@ impl Seats {
     }
 
     fn end_run(&mut self) {
-        self.run.end(|id, frames| self.all[id].connection.append(frames));
+        self.run.end(|id, frames| self.all[id].connection.session.append(frames));
     }
 
     #[cold]
@@ -157,7 +166,8 @@ impl Seats {
         self.end_run();
         self.run.receivers.extend(receivers);
         for &receiver in receivers {
-            match self.seat_for(receiver).filter(|&id| self.all[id].connection.is_native()) {
+            match self.seat_for(receiver).filter(|&id| self.all[id].connection.session.is_native())
+            {
                 Some(id) => self.run.native.push(id),
                 None => self.run.others.push(receiver),
             }
@@ -172,7 +182,7 @@ impl Seats {
             self.fed.push(TAPS);
         }
         if self.fed.is_empty() {
-            seat.connection.refund(cost);
+            seat.connection.session.refund(cost);
         } else {
             seat.withhold(cost, self.fed.drain(..));
         }
@@ -187,17 +197,30 @@ impl Seats {
         }
     }
 
-    /// Writes once to each member that has output, and reports changes of congestion.
-    pub fn write(&mut self, mut congestion: impl FnMut(FederateHandle, bool)) {
-        let mut dirty = std::mem::take(&mut self.dirty);
-        for id in dirty.drain(..) {
-            let Some(seat) = self.all.get_mut(id) else { continue };
-            if seat.write() {
-                congestion(seat.federate, seat.congested);
-                self.release_stalled(id);
-            }
-        }
-        self.dirty = dirty;
+    /// Whether this turn's writes have anything to write.
+    #[inline]
+    pub fn has_output(&self) -> bool {
+        let mut dirty = self.dirty.iter().filter_map(|&id| self.all.get(id));
+        dirty.any(|seat| seat.connection.session.unwritten() > 0)
+    }
+
+    /// Writes once to each member that has output, and adds how much to `writes`.
+    #[inline]
+    pub fn write(&mut self, writes: &mut Vec<(SeatId, usize)>) {
+        let write = |id| Some((id, self.all.get_mut(id)?.write()));
+        writes.extend(self.dirty.drain(..).filter_map(write));
+    }
+
+    /// Follows a write. If that changes whether the member is congested, tells how.
+    #[inline]
+    pub fn written(&mut self, id: SeatId) -> Option<(FederateHandle, bool)> {
+        let seat = &mut self.all[id];
+        let change = seat.written().then_some((seat.federate, seat.flow.congested));
+        change.inspect(|_| self.release_stalled(id))
+    }
+
+    pub fn waits_for_taps(&self) -> bool {
+        self.is_tap_congested
     }
 
     /// Starts or stops holding up senders for a tap.
@@ -208,7 +231,7 @@ impl Seats {
     }
 
     fn release_stalled(&mut self, reader: SeatId) {
-        let stalled = self.get(reader).map(|reader| std::mem::take(&mut reader.stalls));
+        let stalled = self.get(reader).map(|reader| std::mem::take(&mut reader.flow.stalls));
         for sender in stalled.into_iter().flatten() {
             if let Some(sender) = self.get(sender) {
                 sender.release(reader);
@@ -227,8 +250,8 @@ impl Seats {
         }
         match self.call {
             Some(Handling { caller, mode: Mode::Ask }) if caller == id => return None,
-            Some(Handling { caller, .. }) if seat.congested => {
-                seat.stalls.insert(caller);
+            Some(Handling { caller, .. }) if seat.flow.congested => {
+                seat.flow.stalls.insert(caller);
                 self.fed.push(id);
             }
             _ => {}
@@ -250,6 +273,22 @@ impl Seats {
     }
 }
 
+impl FromIterator<(SeatId, Seat)> for Seats {
+    fn from_iter<I: IntoIterator<Item = (SeatId, Seat)>>(seats: I) -> Self {
+        let all = Slab::from_iter(seats);
+        let by_federate = all.iter().map(|(id, seat)| (seat.federate, id)).collect();
+        Self { all, by_federate, ..Self::default() }
+    }
+}
+
+impl std::ops::Index<SeatId> for Seats {
+    type Output = Seat;
+
+    fn index(&self, seat: SeatId) -> &Seat {
+        &self.all[seat]
+    }
+}
+
 impl Outbox for Seats {
     fn broadcast(&mut self, receivers: &[FederateHandle], callback: &Callback) {
         let is_shared = receivers.len() > 1;
@@ -257,7 +296,7 @@ impl Outbox for Seats {
             match self.seat_for(receiver) {
                 Some(id) => {
                     let encodings = is_shared.then_some(&mut self.encodings);
-                    self.all[id].connection.call_back(callback, encodings);
+                    self.all[id].connection.session.call_back(callback, encodings);
                 }
                 None => wire::put_callback(callback, &mut self.staged),
             }
@@ -270,7 +309,7 @@ impl Outbox for Seats {
     fn notify(&mut self, receivers: &[FederateHandle], notice: &Notice) {
         for &receiver in receivers {
             match self.seat_for(receiver) {
-                Some(id) => self.all[id].connection.notify(notice),
+                Some(id) => self.all[id].connection.session.notify(notice),
                 None => wire::put_notice(notice, &mut self.staged),
             }
         }

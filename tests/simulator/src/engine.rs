@@ -39,6 +39,11 @@ impl Engine {
         Self(Federation::new(Identity::default(), model.fom.clone(), model.time_type, settings))
     }
 
+    /// Another engine, from this one's checkpoint.
+    pub fn reopened(&mut self) -> Self {
+        Self(Federation::reopen(&self.0.checkpoint()).expect("a checkpoint opens"))
+    }
+
     pub fn apply(&mut self, input: &Input) -> Effects {
         let mut effects = Effects { outcome: Ok(().into()), outputs: Vec::new() };
         let (federation, out) = (&mut self.0, &mut effects);

@@ -29,6 +29,7 @@ const REACHED: &[(&str, u64)] = &[
     ("FederationNotSaved", 10),
     ("FederationRestored", 10),
     ("input compared after a restore", 1000),
+    ("input compared after a checkpoint", 1000),
     ("call crossing a callback", 2000),
     ("send crossing a removal", 5),
     ("verdict compared", 200),

@@ -11,7 +11,7 @@ use std::{
 
 use anyhow::Context;
 use clap::Parser;
-use rti_server::{AdminApi, Rti};
+use rti_server::{AdminApi, Port, Rti};
 
 use settings::{Cli, LogFormat, Settings};
 
@@ -45,10 +45,10 @@ async fn run(cli: Cli) -> anyhow::Result<()> {
         .await
         .with_context(|| format!("the admin API (--admin) cannot listen at {admin}"))?;
     let data_dir = config.data_dir.clone();
-    let rti = Rti::start(config).context("cannot start threads")?;
-    let listen = rti
-        .listen(listen)
+    let port = Port::bind(listen)
         .with_context(|| format!("cannot listen for federates (--listen) at {listen}"))?;
+    let rti = Rti::start(config)?;
+    let listen = rti.accept(port)?;
     let admin = api.local_addr()?;
     // Standard output is flushed at each line. Nobody has to be reading it.
     let _ = writeln!(io::stdout(), "listen {listen}\nadmin {admin}");

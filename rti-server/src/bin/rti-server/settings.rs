@@ -13,7 +13,7 @@ use std::{
 use anyhow::{Context, anyhow, ensure};
 use clap::builder::BoolishValueParser;
 use rti_protocol::{session::DEFAULT_GRACE, wire::DEFAULT_PORT};
-use rti_server::{Access, Config, Tls};
+use rti_server::{Access, Config, Durability, Tls};
 use serde::Deserialize;
 use tracing::level_filters::LevelFilter;
 
@@ -66,6 +66,15 @@ struct Choices {
     #[arg(long, env = "PARTITA_DATA_DIR", value_name = "DIR")]
     #[serde(alias = "data_dir")]
     data_dir: Option<PathBuf>,
+    /// Keep a journal in the data folder, so that federations outlive the daemon
+    #[arg(long, env = "PARTITA_JOURNAL", value_name = "BOOL")]
+    #[arg(num_args = 0..=1, default_missing_value = "true", value_parser = BoolishValueParser::new())]
+    journal: Option<bool>,
+    /// Keep a journal and wait for the disk at each write, so that they outlive a power cut too
+    #[arg(long, env = "PARTITA_JOURNAL_SYNC", value_name = "BOOL")]
+    #[arg(num_args = 0..=1, default_missing_value = "true", value_parser = BoolishValueParser::new())]
+    #[serde(alias = "journal_sync")]
+    journal_sync: Option<bool>,
     /// Where FOM modules that federates give by name or URL are looked up [default: nowhere]
     #[arg(long, env = "PARTITA_FOM_DIR", value_name = "DIR")]
     #[serde(alias = "fom_dir")]
@@ -121,6 +130,16 @@ impl Cli {
             given.save_without_advance.or(file.save_without_advance).unwrap_or(false);
         rti.resume_grace = (given.resume_grace.or(file.resume_grace))
             .map_or(DEFAULT_GRACE, |seconds| Duration::from_secs(seconds.into()));
+        rti.journal =
+            match (given.journal.or(file.journal), given.journal_sync.or(file.journal_sync)) {
+                (None | Some(true), Some(true)) => Some(Durability::PowerCut),
+                (Some(true), _) => Some(Durability::Crash),
+                _ => None,
+            };
+        ensure!(
+            rti.journal.is_none() || !rti.resume_grace.is_zero(),
+            "with --resume-grace 0 no federate could come back after a restart, so --journal needs more"
+        );
         if let Some(seconds) = given.long_wait.or(file.long_wait) {
             rti.long_wait = Duration::from_secs(seconds.get().into());
         }

@@ -4,6 +4,7 @@
 //! by its members' views.
 
 mod galt;
+mod heir;
 mod mail;
 pub mod objects;
 mod relevance;
@@ -12,6 +13,7 @@ mod twin;
 
 use std::collections::BTreeMap;
 
+pub use heir::Heir;
 use rti_protocol::*;
 pub use twin::Twin;
 

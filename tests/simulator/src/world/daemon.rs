@@ -101,6 +101,11 @@ impl World<'_> {
             self.record.count("input compared after a restore");
         }
         self.twin.take_if(|twin| twin.life == 0);
+        if let Some(heir) = &mut self.heir {
+            heir.follow(input, &effects);
+            self.record.count("input compared after a checkpoint");
+        }
+        self.heir.take_if(|heir| heir.life == 0);
         effects
     }
 

@@ -18,7 +18,7 @@ use crate::{
     engine::{Engine, Input},
     federate::Federate,
     model::Model,
-    oracle::{Ledger, Twin, objects},
+    oracle::{Heir, Ledger, Twin, objects},
     record::Record,
 };
 
@@ -37,6 +37,7 @@ pub struct World<'a> {
     paused: bool,
     ledger: Ledger,
     twin: Option<Twin>,
+    heir: Option<Heir>,
     record: &'a mut Record,
 }
 
@@ -71,6 +72,7 @@ impl<'a> World<'a> {
             paused: false,
             ledger: Ledger::default(),
             twin: None,
+            heir: None,
             dice,
             model,
             settings,
@@ -115,7 +117,7 @@ impl<'a> World<'a> {
             9995 => self.check_progress(),
             9996 => self.befall(seat, Input::Evict),
             9997 => self.crash(seat),
-            _ => {}
+            9998.. => self.heir = Some(Heir::of(&mut self.engine)),
         }
     }
 

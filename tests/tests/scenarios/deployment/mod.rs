@@ -2,6 +2,8 @@
 
 mod binaries;
 mod daemon;
+#[cfg(target_os = "linux")]
+mod journal;
 mod log;
 mod processes;
 mod relay;

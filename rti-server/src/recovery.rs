@@ -1,0 +1,47 @@
+//! Bringing back the federations and sessions that the journals hold.
+
+use std::{collections::HashMap, io};
+
+use crate::{
+    Directory,
+    connection::{Connection, Session},
+    lobby,
+    room::{Checkpoint, Room},
+};
+
+/// Changes nothing unless every journal can be read.
+pub fn recover(directory: &Directory) -> io::Result<()> {
+    let Some(journals) = directory.journals() else { return Ok(()) };
+    let _runtime = directory.threads().entrance().enter();
+    let halls = journals.federations(|it: Checkpoint, blocks| it.replay(blocks, directory))?;
+    let unattached = |it: Session| (it.id(), Connection::unattached(it, directory.clone()));
+    let mut outside = HashMap::<_, _>::from_iter(journals.sessions()?.into_iter().map(unattached));
+
+    // Where a federation's journal has a session, it is ahead of the session's own file.
+    let mut rooms = Vec::new();
+    for (charter, mut hall) in halls {
+        for (mut connection, end) in hall.leaving.drain(..) {
+            if end.is_none() {
+                connection.keep();
+                outside.insert(connection.session.id(), connection);
+            }
+        }
+        for seat in hall.seats.iter_mut() {
+            outside.remove(&seat.connection.session.id()).iter_mut().for_each(Connection::forget);
+        }
+        let federates = hall.seats.iter().count();
+        tracing::info!(federation = &*charter.name, federates, "recovered");
+        let mut room = Room::new(charter, hall, directory);
+        room.recovered(directory);
+        rooms.push(room);
+    }
+
+    // All are listed before any call can ask for one, and each grace period starts only now.
+    let listed = Vec::from_iter(rooms.into_iter().map(|room| (directory.list(&room.door), room)));
+    listed.into_iter().for_each(|(listing, room)| room.spawn(listing));
+    for mut connection in outside.into_values() {
+        connection.await_resume();
+        lobby::readmit(connection);
+    }
+    Ok(())
+}
