@@ -73,5 +73,5 @@ pub use spec::{FederationSpec, read_module};
 #[cfg(feature = "embedded")]
 pub use {
     embedded::EmbeddedRti,
-    rti_server::{Config, Tls},
+    rti_server::{Callers, Config, Limits, Tls, User},
 };

@@ -12,6 +12,7 @@
 pub mod admin;
 mod call;
 mod callback;
+mod credentials;
 mod delivery;
 mod error;
 mod execution;
@@ -34,6 +35,7 @@ pub mod wire;
 
 pub use call::*;
 pub use callback::{Callback, Notice};
+pub use credentials::Credentials;
 pub use delivery::{Delivery, Stamp, Timestamp};
 pub use error::{Error, Result};
 pub use execution::*;

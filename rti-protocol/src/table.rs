@@ -33,6 +33,8 @@ macro_rules! with_calls {
             [1011] ReportReceived(bytes: u64);
             /// Ends the session at once. A member counts as lost.
             [1012] Terminate();
+            /// Says who the caller is. An RTI that has users takes no other call before it.
+            [1013] Connect(credentials: Credentials);
         }
 
         /// Calls about the caller's membership and the other members.

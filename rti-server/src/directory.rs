@@ -18,6 +18,7 @@ use crate::{
     room::{Charter, Door, Fidelity, Hall, Intervention, Room, Tap},
     store::Store,
     threads::Threads,
+    users::{Login, Right},
 };
 
 /// The running federations of one RTI. Its answers are current, and asking changes nothing.
@@ -37,6 +38,12 @@ struct Shared {
 pub(crate) struct Listing {
     pub directory: Directory,
     pub name: Arc<str>,
+}
+
+/// Who makes a call about federations as a whole.
+pub(crate) enum Caller {
+    Operator,
+    Federate { origin: Origin, login: Option<Login> },
 }
 
 impl Drop for Listing {
@@ -72,6 +79,17 @@ impl Directory {
         self.0.journals.as_ref()
     }
 
+    fn permit(&self, caller: &Caller, right: Right, federation: &str) -> Result<()> {
+        let Caller::Federate { login, .. } = caller else { return Ok(()) };
+        self.0.config.callers.permit(login.as_ref(), right, federation)
+    }
+
+    /// A federation is hidden from those who have no right to it.
+    fn shows(&self, caller: &Caller, federation: &str) -> bool {
+        let rights = [Right::Join, Right::Create, Right::Destroy];
+        rights.into_iter().any(|right| self.permit(caller, right, federation).is_ok())
+    }
+
     fn shelf(&self) -> Shelf {
         Shelf::new(self.0.config.fom_dir.clone())
     }
@@ -104,30 +122,44 @@ impl Directory {
     }
 
     /// Handles a call about federations as a whole, and returns the report that it asks for.
-    pub(crate) async fn answer(self, call: ExecutionCall, origin: Option<Origin>) -> Outcome {
+    pub(crate) async fn answer(self, call: ExecutionCall, caller: Caller) -> Outcome {
         use ExecutionCall::*;
         match call {
             CreateFederationExecution { federation, modules, mim, time_type, if_absent } => {
+                let may_create = self.permit(&caller, Right::Create, &federation);
+                // One that only joins may still make sure that the federation is as it expects.
+                if !(if_absent && self.permit(&caller, Right::Join, &federation).is_ok()) {
+                    may_create.clone()?;
+                }
                 let mut shelf = self.shelf();
                 let model = off_thread(move || {
                     let mim = mim.map(|mim| shelf.mim(mim)).transpose()?;
                     rti_core::create_model(&shelf.modules(modules)?, mim.as_ref())
                 });
                 let model = model.await?;
-                let charter = Charter { name: federation.into(), founder: origin };
-                self.create(charter, model, time_type, if_absent).await?;
+                let founder = match caller {
+                    Caller::Operator => None,
+                    Caller::Federate { origin, .. } => Some(origin),
+                };
+                let charter = Charter { name: federation.into(), founder };
+                self.create(charter, may_create, model, time_type, if_absent).await?;
             }
-            DestroyFederationExecution { federation } => self.find(&federation)?.destroy().await?,
+            DestroyFederationExecution { federation } => {
+                self.permit(&caller, Right::Destroy, &federation)?;
+                self.find(&federation)?.destroy().await?
+            }
             ListFederationExecutions {} => {
                 let rooms = self.0.rooms.lock();
-                let report = rooms.iter().map(|(name, room)| FederationExecutionInformation {
+                let shown = rooms.iter().filter(|entry| self.shows(&caller, entry.0));
+                let report = shown.map(|(name, room)| FederationExecutionInformation {
                     name: name.clone(),
                     time_type: room.time_type,
                 });
                 return Ok(Some(Callback::ReportFederationExecutions { report: report.collect() }));
             }
             ListFederationExecutionMembers { federation } => {
-                let Ok(members) = self.federates(&federation).await else {
+                let members = self.federates(&federation).await.ok();
+                let Some(members) = members.filter(|_| self.shows(&caller, &federation)) else {
                     return Ok(Some(Callback::ReportFederationExecutionDoesNotExist {
                         federation,
                     }));
@@ -141,6 +173,7 @@ impl Directory {
             }
             // A connection deals with these itself.
             JoinFederationExecution { .. }
+            | Connect { .. }
             | Flush {}
             | ReportBacklog { .. }
             | ReportReceived { .. }
@@ -152,19 +185,23 @@ impl Directory {
     async fn create(
         &self,
         charter: Charter,
+        may_create: Result<()>,
         model: Fom,
         time_type: TimeType,
         if_absent: bool,
     ) -> Result<()> {
         loop {
-            let running = match self.open_unless_running(&charter, &model, time_type) {
-                Err(running) => running,
-                // A room writes its journal before it looks at its mail.
-                Ok(opened) if self.journals().is_some() => {
-                    return opened.inspect(|_| ()).await.or(Ok(()));
-                }
-                Ok(_) => return Ok(()),
+            let (running, is_new) = match &may_create {
+                Ok(()) => self.open_unless_running(&charter, &model, time_type)?,
+                Err(denial) => (self.find(&charter.name).map_err(|_| denial.clone())?, false),
             };
+            if is_new {
+                if self.journals().is_some() {
+                    // A room writes its journal before it looks at its mail.
+                    let _ = running.inspect(|_| ()).await;
+                }
+                return Ok(());
+            }
             // The RTI was restarted before it could answer this very call.
             if charter.founder.is_some() && running.charter.founder == charter.founder {
                 return Ok(());
@@ -183,16 +220,22 @@ impl Directory {
         }
     }
 
-    /// The door of the new federation, or else of the one that has its name.
+    /// The door of the federation that has the name now, and whether that is the new one.
     fn open_unless_running(
         &self,
         charter: &Charter,
         model: &Fom,
         time_type: TimeType,
-    ) -> Result<Door, Door> {
+    ) -> Result<(Door, bool)> {
         let (Shared { rooms, config, .. }, name) = (&*self.0, &*charter.name);
-        let room = match rooms.lock().entry(name.to_owned()) {
-            Entry::Occupied(running) => return Err(running.get().clone()),
+        let (mut rooms, limit) = (rooms.lock(), config.limits.federations);
+        let is_full = rooms.len() >= limit;
+        let room = match rooms.entry(name.to_owned()) {
+            Entry::Occupied(running) => return Ok((running.get().clone(), false)),
+            Entry::Vacant(_) if is_full => {
+                let cause = format!("the RTI has reached its limit of {limit} federations");
+                return Err(Error::RTIinternalError(cause));
+            }
             Entry::Vacant(vacant) => {
                 let report_file = Store::new(&config.data_dir, name).report_file().into();
                 let identity = Identity { name: name.into(), report_file };
@@ -203,11 +246,12 @@ impl Directory {
                 room
             }
         };
+        drop(rooms);
         tracing::info!(federation = name, "created");
         let door = room.door.clone();
         // Outside the lock: a runtime that has stopped drops the room, and so its listing, at once.
         room.spawn(Listing { directory: self.clone(), name: charter.name.clone() });
-        Ok(door)
+        Ok((door, true))
     }
 
     /// Enters a federation that has been recovered.
@@ -219,10 +263,13 @@ impl Directory {
 
     pub(crate) fn prepare_join(
         &self,
+        caller: &Caller,
         federation: &str,
         modules: Vec<FomModule>,
     ) -> impl Future<Output = Result<(Door, Vec<Module>)>> + use<> {
-        let (room, mut shelf) = (self.find(federation), self.shelf());
+        let room =
+            self.permit(caller, Right::Join, federation).and_then(|()| self.find(federation));
+        let mut shelf = self.shelf();
         async move {
             let room = room?;
             if modules.is_empty() {

@@ -1,17 +1,18 @@
 //! A new connection: which protocol it speaks, and whether it opens a session or goes on with one.
 
-use std::{io, time::Duration};
+use std::{io, net::SocketAddr, time::Duration};
 
 use rti_protocol::{
+    Error,
     fedpro::{self, Frame, Kind, Number},
     wire::{GREETING, Resume},
 };
 use tokio::{io::AsyncReadExt, time::timeout};
 
 use crate::{
-    Directory,
+    Callers, Directory,
     connection::{Claim, Connection, End, Resumption, Session},
-    lobby,
+    gate, lobby,
     stream::Stream,
 };
 
@@ -48,7 +49,9 @@ pub async fn admit(stream: Stream, peer: String, directory: Directory) {
         }
         _ => return tracing::debug!(peer, "a connection ended before its greeting"),
     };
-    let exposed = stream.is_plain() && tls.is_some_and(|tls| tls.required);
+    let is_remote = peer.parse().is_ok_and(|it: SocketAddr| !it.ip().to_canonical().is_loopback());
+    let has_secrets = is_remote && matches!(directory.config().callers, Callers::Users(_));
+    let exposed = stream.is_plain() && (has_secrets || tls.is_some_and(|tls| tls.required));
     let refusal = exposed.then(|| "this RTI accepts only connections with TLS".to_owned());
     let (session, refusal) = match opening {
         Opening::Resume(_) if exposed => {
@@ -77,7 +80,17 @@ pub async fn admit(stream: Stream, peer: String, directory: Directory) {
         return connection.close(End::Failed(reason)).await;
     }
     connection.welcome();
-    lobby::serve(connection).await;
+    let (directory, late) =
+        (connection.directory(), format!("it did not connect within {HANDSHAKE:?}"));
+    let limit = directory.config().limits.connections;
+    let refusal = (directory.sessions().count() > limit).then(|| {
+        Error::ConnectionFailed(format!("the RTI has reached its limit of {limit} connections"))
+    });
+    match timeout(HANDSHAKE, gate::pass(&mut connection, refusal)).await {
+        Ok(Ok(())) => lobby::serve(connection).await,
+        Ok(Err(end)) => connection.close(end).await,
+        Err(_) => connection.close(End::Failed(late)).await,
+    }
 }
 
 /// Reads no further than the opening, because calls may be pipelined behind it.

@@ -10,6 +10,7 @@
 //! | `inspect` | Looking into one of them |
 //! | `modules` | FOM modules that come zipped or by name |
 //! | `entrance` | A new connection: its transport, its protocol and its session |
+//! | `users`, `gate` | Who may connect and do what, and a session that has yet to say who it is |
 //! | `stream` | TCP, TLS, WebSocket, shared memory and pipes within the process |
 //! | `lobby` | A connection that has not joined |
 //! | `room` | A federation with its members' connections: the data path |
@@ -23,6 +24,7 @@ mod admin;
 mod connection;
 mod directory;
 mod entrance;
+mod gate;
 mod inspect;
 mod journal;
 mod lobby;
@@ -34,12 +36,14 @@ mod steering;
 mod store;
 mod stream;
 mod threads;
+mod users;
 
 #[cfg(feature = "admin")]
 pub use admin::{Access, AdminApi};
 pub use directory::Directory;
 pub use journal::Durability;
 pub use room::{Fidelity, Tap};
-pub use rti::{Config, Port, Rti};
+pub use rti::{Config, Limits, Port, Rti};
 pub use rti_core::Settings;
 pub use stream::Tls;
+pub use users::{Callers, User, Users};

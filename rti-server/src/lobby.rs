@@ -44,7 +44,9 @@ pub async fn serve(mut connection: Connection) {
             connection.session.answer(mode, Err(rules::not_joined()));
             continue;
         };
-        match connection.directory().prepare_join(&federation, modules).await {
+        let prepared =
+            connection.directory().prepare_join(&connection.caller(), &federation, modules);
+        match prepared.await {
             Ok((room, modules)) => {
                 return room.join(Arrival { connection, mode, name, federate_type, modules });
             }

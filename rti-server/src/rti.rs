@@ -15,8 +15,8 @@ use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
 use tokio::{io::DuplexStream, net::TcpListener, runtime::Handle};
 
 use crate::{
-    Directory, Durability, Tls, connection::WINDOW, entrance, journal::Journals, recovery::recover,
-    stream::Stream, threads::Threads,
+    Callers, Directory, Durability, Tls, connection::WINDOW, entrance, journal::Journals,
+    recovery::recover, stream::Stream, threads::Threads,
 };
 
 /// How many connections may wait to be accepted. A large exercise starts its federates at once.
@@ -42,6 +42,30 @@ pub struct Config {
     pub tls: Option<Tls>,
     /// With one, federations and sessions are journaled in the data folder, and outlive the RTI.
     pub journal: Option<Durability>,
+    /// Who may connect.
+    pub callers: Callers,
+    /// How much the RTI takes on.
+    pub limits: Limits,
+}
+
+/// The limits that an operator can change.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// Sessions at one time.
+    pub connections: usize,
+    /// Federations at one time.
+    pub federations: usize,
+    /// A member that leaves more bytes than this unread is lost. Senders of data are slowed long
+    /// before, so only a pile of other callbacks comes to that.
+    pub unread: usize,
+    /// A member that has held up a sender for this long, by not reading, is evicted.
+    pub stall: Option<Duration>,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { connections: 20_000, federations: 10_000, unread: 1 << 30, stall: None }
+    }
 }
 
 impl Config {
@@ -57,6 +81,8 @@ impl Config {
             long_wait: Duration::from_secs(10),
             tls: None,
             journal: None,
+            callers: Callers::default(),
+            limits: Limits::default(),
         }
     }
 }
@@ -67,9 +93,10 @@ impl Config {
 pub struct Port(std::net::TcpListener);
 
 impl Port {
-    /// Port 0 picks a free one.
-    pub fn bind(address: impl ToSocketAddrs) -> io::Result<Self> {
+    /// A port for the RTI that has `config`. Port 0 picks a free one.
+    pub fn bind(address: impl ToSocketAddrs, config: &Config) -> io::Result<Self> {
         let address = address.to_socket_addrs()?.next().ok_or(io::ErrorKind::AddrNotAvailable)?;
+        config.callers.check_listening(address.ip(), config.tls.is_some())?;
         let socket = Socket::new(Domain::for_address(address), Type::STREAM, None)?;
         // Elsewhere this would let a second process take over the port.
         socket.set_reuse_address(cfg!(unix))?;
@@ -103,7 +130,7 @@ impl Rti {
     /// Accepts federates at `address`, and returns the address that was bound. Port 0 picks a
     /// free one.
     pub fn listen(&self, address: impl ToSocketAddrs) -> io::Result<SocketAddr> {
-        self.accept(Port::bind(address)?)
+        self.accept(Port::bind(address, self.directory.config())?)
     }
 
     /// Accepts federates at `port`, and returns its address.

@@ -9,7 +9,7 @@ use fom::{
 use rti_core::Federation;
 use rti_protocol::{admin::*, *};
 
-use crate::{Directory, room::Intervention};
+use crate::{Directory, directory::Caller, room::Intervention};
 
 impl Directory {
     /// How a federation is being steered.
@@ -32,7 +32,11 @@ impl Directory {
                     time_type,
                     if_absent,
                 };
-                return self.clone().answer(create, None).await.map(|_| Steering::default());
+                return self
+                    .clone()
+                    .answer(create, Caller::Operator)
+                    .await
+                    .map(|_| Steering::default());
             }
             Order::Destroy { evict } => {
                 let room = room?;

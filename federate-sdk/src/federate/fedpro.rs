@@ -88,8 +88,15 @@ impl Federate {
         self.until_rti(deadline, Client::take_answer).await?.map(drop)
     }
 
-    pub(super) async fn connect_in_session(&mut self, deadline: Deadline) -> Result<()> {
-        self.ask_session(deadline, |out| fedpro::put_connect(fedpro::RESPONDS_FIRST, out)).await
+    pub(super) async fn connect_in_session(
+        &mut self,
+        deadline: Deadline,
+        credentials: &Credentials,
+    ) -> Result<()> {
+        self.ask_session(deadline, |out| {
+            fedpro::put_connect(fedpro::RESPONDS_FIRST, credentials, out)
+        })
+        .await
     }
 
     pub(super) async fn disconnect_in_session(&mut self) -> Result<()> {
@@ -123,13 +130,20 @@ impl Federate {
         name: &str,
         federate_type: &str,
     ) -> Result<FederateHandle> {
-        let modules = match self.create_federation_execution(spec).await {
-            Err(Error::FederationExecutionAlreadyExists(_)) => spec.modules.clone(),
-            created => created.map(|()| Vec::new())?,
+        use Error::{
+            FederationExecutionAlreadyExists, FederationExecutionDoesNotExist, Unauthorized,
         };
-        let federate = self
-            .join_federation_execution_with_modules(name, federate_type, spec.name(), modules)
-            .await?;
+        let created = self.create_federation_execution(spec).await;
+        let modules = match &created {
+            Err(FederationExecutionAlreadyExists(_) | Unauthorized(_)) => spec.modules.clone(),
+            created => created.clone().map(|()| Vec::new())?,
+        };
+        let join =
+            self.join_federation_execution_with_modules(name, federate_type, spec.name(), modules);
+        let federate = match (join.await, created) {
+            (Err(FederationExecutionDoesNotExist(_)), Err(denial @ Unauthorized(_))) => Err(denial),
+            (joined, _) => joined,
+        }?;
         let running = self.client.member()?.membership().time_type;
         if running != spec.time_type {
             self.resign_federation_execution(ResignAction::NoAction).await?;

@@ -115,8 +115,12 @@ impl Federate {
             Ok(None) => return Err(failed("something accepted the connection but did not answer")),
             Err(error) => return Err(failed(error.details())),
         }
-        if is_fedpro {
-            federate.connect_in_session(deadline).await?;
+        let credentials = address.credentials().clone();
+        match is_fedpro {
+            true => federate.connect_in_session(deadline, &credentials).await?,
+            false => {
+                _ = federate.ask_by(deadline, ExecutionCall::Connect { credentials }.into()).await?
+            }
         }
         Ok(federate)
     }

@@ -3,14 +3,19 @@
 use std::{
     fmt, io,
     net::{IpAddr, SocketAddr, TcpStream, ToSocketAddrs},
-    sync::Arc,
     time::Duration,
 };
 
-use rti_protocol::wire::{DEFAULT_PORT, KEEPALIVE};
+use rti_protocol::{
+    Credentials,
+    wire::{DEFAULT_PORT, KEEPALIVE},
+};
 use socket2::{SockRef, TcpKeepalive};
 
-use super::{tls::Tls, transport::Transport};
+use super::{
+    tls::{Certificates, Tls},
+    transport::Transport,
+};
 
 /// Where an RTI is: text, a [`SocketAddr`], or a reference to an embedded RTI.
 ///
@@ -22,11 +27,12 @@ use super::{tls::Tls, transport::Transport};
 /// | `fedpro://host:port` | The IEEE Federate Protocol, for any HLA 4 RTI |
 /// | `fedpro+tls://host:port` | The same, over TLS |
 ///
-/// The port is 15164 unless given.
+/// The port is 15164 unless given. The password is that in `PARTITA_PASSWORD` unless given.
 #[derive(Clone, Debug)]
 pub struct Address {
     place: Place,
-    trusted: Option<Arc<[u8]>>,
+    certificates: Certificates,
+    credentials: Credentials,
 }
 
 #[derive(Clone, Debug)]
@@ -38,8 +44,30 @@ enum Place {
 
 impl Address {
     /// Has TLS trust the certificates in `pem`, and not the system's.
-    pub fn trusting(self, pem: impl AsRef<[u8]>) -> Self {
-        Self { trusted: Some(pem.as_ref().into()), ..self }
+    pub fn trusting(mut self, pem: impl AsRef<[u8]>) -> Self {
+        self.certificates.trusted = Some(pem.as_ref().into());
+        self
+    }
+
+    /// Has TLS show the certificate chain and use the private key that are both in `pem`.
+    pub fn with_certificate(mut self, pem: impl AsRef<[u8]>) -> Self {
+        self.certificates.own = Some(pem.as_ref().into());
+        self
+    }
+
+    /// Connects with a password or a token. It is sent only over TLS, or within this machine.
+    pub fn with_password(self, password: &str) -> Self {
+        Self { credentials: Credentials::password(password), ..self }
+    }
+
+    fn new(place: Place) -> Self {
+        let password = std::env::var("PARTITA_PASSWORD").ok().filter(|it| !it.is_empty());
+        let credentials = password.map(|it| Credentials::password(&it)).unwrap_or_default();
+        Self { place, certificates: Certificates::default(), credentials }
+    }
+
+    pub(crate) fn credentials(&self) -> &Credentials {
+        &self.credentials
     }
 
     pub(crate) fn is_federate_protocol(&self) -> bool {
@@ -51,15 +79,19 @@ impl Address {
         match &self.place {
             Place::Network(text) => {
                 let route = Route::of(text)?;
-                if self.trusted.is_some() && route.carrier != Carrier::Tls {
+                if self.certificates.are_given() && route.carrier != Carrier::Tls {
                     return Err(io::Error::other("certificates need tls:// or fedpro+tls://"));
                 }
                 let socket = route.connect(timeout)?;
+                let is_local = socket.peer_addr()?.ip().to_canonical().is_loopback();
+                if !(self.credentials.is_none() || is_local || route.carrier == Carrier::Tls) {
+                    return Err(io::Error::other("a password needs tls:// or fedpro+tls://"));
+                }
                 #[cfg(target_os = "linux")]
                 if route.carrier == Carrier::SharedMemory {
                     return Transport::share_memory(socket, timeout);
                 }
-                let shake = || Tls::connect(&socket, route.host, self.trusted.as_deref(), timeout);
+                let shake = || Tls::connect(&socket, route.host, &self.certificates, timeout);
                 let tls = (route.carrier == Carrier::Tls).then(shake).transpose()?;
                 socket.set_nonblocking(tls.is_some())?;
                 Ok(Transport::Tcp { socket, tls })
@@ -145,7 +177,7 @@ macro_rules! from_text {
     ($($type:ty),*) => {$(
         impl From<$type> for Address {
             fn from(address: $type) -> Self {
-                Self { place: Place::Network(address.to_string()), trusted: None }
+                Self::new(Place::Network(address.to_string()))
             }
         }
     )*};
@@ -161,7 +193,7 @@ impl From<&Self> for Address {
 #[cfg(feature = "embedded")]
 impl From<&crate::EmbeddedRti> for Address {
     fn from(rti: &crate::EmbeddedRti) -> Self {
-        Self { place: Place::Embedded(rti.clone()), trusted: None }
+        Self::new(Place::Embedded(rti.clone()))
     }
 }
 

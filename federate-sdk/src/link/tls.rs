@@ -1,8 +1,10 @@
 //! TLS over a socket that never blocks.
 
 use std::{
+    fmt,
     io::{self, BufRead, ErrorKind::WouldBlock, Write},
     net::TcpStream,
+    sync::Arc,
     time::Duration,
 };
 
@@ -11,8 +13,37 @@ use parking_lot::Mutex;
 use rustls::{
     ClientConfig, ClientConnection, RootCertStore,
     crypto::aws_lc_rs,
-    pki_types::{CertificateDer, ServerName, pem::PemObject},
+    pki_types::{CertificateDer, PrivateKeyDer, ServerName, pem::PemObject},
 };
+
+/// What the program has given, in PEM.
+#[derive(Clone, Default)]
+pub struct Certificates {
+    pub trusted: Option<Arc<[u8]>>,
+    /// A chain and its key.
+    pub own: Option<Arc<[u8]>>,
+}
+
+impl Certificates {
+    pub fn are_given(&self) -> bool {
+        self.trusted.is_some() || self.own.is_some()
+    }
+}
+
+/// It shows nothing, as there is a key.
+impl fmt::Debug for Certificates {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Certificates").finish_non_exhaustive()
+    }
+}
+
+fn without_mark(pem: &[u8]) -> &[u8] {
+    pem.strip_prefix("\u{feff}".as_bytes()).unwrap_or(pem)
+}
+
+fn certificates_in(pem: &[u8]) -> Vec<CertificateDer<'static>> {
+    CertificateDer::pem_slice_iter(without_mark(pem)).flatten().collect()
+}
 
 #[derive(Debug)]
 pub struct Tls(Box<Mutex<ClientConnection>>);
@@ -22,15 +53,12 @@ impl Tls {
     pub fn connect(
         mut socket: &TcpStream,
         host: &str,
-        trusted: Option<&[u8]>,
+        Certificates { trusted, own }: &Certificates,
         timeout: Duration,
     ) -> io::Result<Self> {
         let mut roots = RootCertStore::empty();
         roots.add_parsable_certificates(match trusted {
-            Some(pem) => {
-                let pem = pem.strip_prefix("\u{feff}".as_bytes()).unwrap_or(pem);
-                CertificateDer::pem_slice_iter(pem).flatten().collect()
-            }
+            Some(pem) => certificates_in(pem),
             None => rustls_native_certs::load_native_certs().certs,
         });
         if roots.is_empty() {
@@ -39,8 +67,14 @@ impl Tls {
         let config = ClientConfig::builder_with_provider(aws_lc_rs::default_provider().into())
             .with_safe_default_protocol_versions()
             .map_err(io::Error::other)?
-            .with_root_certificates(roots)
-            .with_no_client_auth();
+            .with_root_certificates(roots);
+        let config = match own {
+            None => config.with_no_client_auth(),
+            Some(pem) => PrivateKeyDer::from_pem_slice(without_mark(pem))
+                .ok()
+                .and_then(|key| config.with_client_auth_cert(certificates_in(pem), key).ok())
+                .ok_or(io::Error::other("expected a certificate and its unencrypted key in PEM"))?,
+        };
         let name = ServerName::try_from(host.to_owned()).map_err(io::Error::other)?;
         let mut tls = ClientConnection::new(config.into(), name).map_err(io::Error::other)?;
         socket.set_read_timeout(Some(timeout))?;

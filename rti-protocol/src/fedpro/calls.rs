@@ -132,10 +132,12 @@ mod overloaded {
 /// What a federate asks for in a call frame.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
-    /// To connect. Its address, configuration name and credentials are of no use to Partita.
+    /// To connect. Its address and configuration name are of no use to Partita.
     Connect {
         /// The additional settings, one on each line.
         settings: String,
+        /// They may be none.
+        credentials: Credentials,
     },
     /// To disconnect.
     Disconnect,
@@ -157,6 +159,12 @@ const CONNECT_WITH_CONFIGURATION: u16 = 3;
 const CONNECT_WITH_BOTH: u16 = 4;
 const DISCONNECT: u16 = 5;
 
+/// Whether the call with this number is one of the ways to connect.
+#[inline]
+pub fn is_connect(number: u16) -> bool {
+    (CONNECT..=CONNECT_WITH_BOTH).contains(&number)
+}
+
 /// Appends the envelope of a call, and gives its number. `None` for a call that the protocol lacks.
 #[inline]
 pub fn put_call(call: &Call, terms: &Terms, out: &mut BytesMut) -> Option<u16> {
@@ -165,9 +173,13 @@ pub fn put_call(call: &Call, terms: &Terms, out: &mut BytesMut) -> Option<u16> {
 }
 
 /// Appends the envelope of a connect with these additional settings.
-pub fn put_connect(settings: &str, out: &mut BytesMut) {
-    Writer::new(out, &Terms::default()).at(CONNECT_WITH_CONFIGURATION).message(|out| {
+pub fn put_connect(settings: &str, credentials: &Credentials, out: &mut BytesMut) {
+    let number = if credentials.is_none() { CONNECT_WITH_CONFIGURATION } else { CONNECT_WITH_BOTH };
+    Writer::new(out, &Terms::default()).at(number).message(|out| {
         out.message(|out| _ = out.at(3).bytes(settings.as_bytes()));
+        if !credentials.is_none() {
+            out.message(|out| _ = out.put(&credentials.kind).bytes(&credentials.data));
+        }
     });
 }
 
@@ -180,11 +192,16 @@ pub fn put_disconnect(out: &mut BytesMut) {
 #[inline]
 pub fn get_request(number: u16, message: &[u8], terms: &mut Terms) -> Result<Request> {
     let call = match number {
-        CONNECT | CONNECT_WITH_CREDENTIALS => return Ok(Request::Connect { settings: "".into() }),
-        CONNECT_WITH_CONFIGURATION | CONNECT_WITH_BOTH => {
-            let [configuration] = fields(message)?;
+        _ if is_connect(number) => {
+            let [configuration, credentials] = match (number, fields(message)?) {
+                (CONNECT_WITH_CREDENTIALS, [credentials, _]) => [Field::default(), credentials],
+                (_, both) => both,
+            };
             let [_name, _address, settings] = fields(configuration.bytes)?;
-            return Ok(Request::Connect { settings: Proto::get(settings, terms)? });
+            let [kind, data] = fields(credentials.bytes)?;
+            let credentials =
+                Credentials { kind: Proto::get(kind, terms)?, data: data.bytes.into() };
+            return Ok(Request::Connect { settings: Proto::get(settings, terms)?, credentials });
         }
         DISCONNECT => return Ok(Request::Disconnect),
         // Creating from a single module, without and with a time type.

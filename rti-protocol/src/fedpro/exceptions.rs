@@ -16,6 +16,9 @@ pub fn declared_name(
     edition: Edition,
     is_cpp: bool,
 ) -> Option<&'static str> {
+    if edition == Edition::Evolved && matches!(error, Unauthorized(_) | InvalidCredentials(_)) {
+        return declares(call, &ConnectionFailed(String::new())).then_some("ConnectionFailed");
+    }
     declares(call, error).then(|| match (edition, error) {
         (Edition::Hla4, _) => error.name(),
         (_, InconsistentFOM(_)) => "InconsistentFDD",
@@ -35,9 +38,9 @@ fn declares(call: u16, error: &Error) -> bool {
         CallNotAllowedFromWithinCallback(_)
         | CouldNotDecode(_)
         | CouldNotEncode(_)
-        | InvalidCredentials(_)
-        | TimedOut(_)
-        | Unauthorized(_) => false,
+        | TimedOut(_) => false,
+        InvalidCredentials(_) => matches!(call, 2 | 4),
+        Unauthorized(_) => matches!(call, 1..=4 | 6..=12 | 15..=18),
         AlreadyConnected(_) | ConnectionFailed(_) => matches!(call, 1..=4),
         AsynchronousDeliveryAlreadyDisabled(_) => matches!(call, 99),
         AsynchronousDeliveryAlreadyEnabled(_) => matches!(call, 98),

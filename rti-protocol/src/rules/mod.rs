@@ -7,6 +7,7 @@ mod by_attribute;
 mod clock;
 mod lingering;
 mod lookup;
+mod names;
 mod owned;
 mod pause;
 mod publications;
@@ -21,6 +22,7 @@ pub use lookup::{
     attribute_name, check_attributes, check_directed, check_interaction_class, look_up,
     object_class_name, serving, update_rate,
 };
+pub use names::{MAX_NAME, check_names};
 pub use owned::{Manner, Owned};
 pub use pause::Pause;
 pub use publications::Publications;

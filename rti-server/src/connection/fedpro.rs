@@ -145,9 +145,10 @@ impl Session {
         let request = envelope
             .and_then(|(service, message)| fedpro::get_request(service, message, &mut self.terms));
         let outcome = match (request, self.standing) {
-            (Ok(fedpro::Request::Connect { settings }), Standing::Disconnected) => {
-                self.connect(&settings, out);
-                return Step::Handled;
+            (Ok(fedpro::Request::Connect { settings, credentials }), Standing::Disconnected) => {
+                self.configure(&settings);
+                let call = ExecutionCall::Connect { credentials }.into();
+                return Step::Request(Request { mode: Mode::Ask, call, cost: 0 });
             }
             (Ok(fedpro::Request::Connect { .. }), _) => {
                 Err(Error::AlreadyConnected("disconnect first".into()))
@@ -167,15 +168,10 @@ impl Session {
         Step::Handled
     }
 
-    fn connect(&mut self, settings: &str, out: &mut Output) {
+    fn configure(&mut self, settings: &str) {
         let has = |setting| settings.lines().any(|line| line.trim() == setting);
-        self.standing = Standing::Connected;
         self.terms.edition = if has(EVOLVED) { Edition::Evolved } else { Edition::Hla4 };
         self.taken.responds_first = has(fedpro::RESPONDS_FIRST);
-        let (call, service) = self.open_call;
-        self.numbering.respond(Kind::CallResponse, call, out, |out| {
-            fedpro::put_connected(service, has(EVOLVED) || has(fedpro::RESPONDS_FIRST), out)
-        });
     }
 
     #[inline]
@@ -206,7 +202,13 @@ impl Session {
             (self.standing, self.terms.time_type) = (Standing::Joined, membership.time_type);
         }
         let ((call, service), terms) = (self.open_call, &self.terms);
+        let connects = outcome.is_ok() && fedpro::is_connect(service);
+        if connects {
+            self.standing = Standing::Connected;
+        }
+        let has_settings = terms.edition == Edition::Evolved || self.taken.responds_first;
         self.numbering.respond(Kind::CallResponse, call, out, |out| match &outcome {
+            Ok(_) if connects => fedpro::put_connected(service, has_settings, out),
             Ok(reply) => fedpro::put_reply(service, reply, terms, out),
             Err(error) => match fedpro::declared_name(error, service, terms.edition, self.is_cpp) {
                 Some(name) => fedpro::put_exception(name, error.details(), out),

@@ -19,6 +19,7 @@ use std::{
 };
 
 use rti_protocol::session::Refusal;
+use rustls::pki_types::CertificateDer;
 
 pub use self::{
     encodings::{Encodings, Frames},
@@ -26,7 +27,7 @@ pub use self::{
     sessions::{Claim, Resumption, SessionId, Sessions},
 };
 use self::{line::Line, session::Protocol, sessions::Registration};
-use crate::{Directory, stream::Stream};
+use crate::{Directory, directory::Caller, stream::Stream};
 
 /// How many bytes of unanswered calls a federate may have under way.
 pub const WINDOW: usize = 1 << 20;
@@ -83,6 +84,15 @@ impl Connection {
         &self.directory
     }
 
+    /// The one that the federate has shown.
+    pub fn certificate(&mut self) -> Option<CertificateDer<'static>> {
+        self.line.stream()?.certificate().cloned()
+    }
+
+    pub fn caller(&self) -> Caller {
+        Caller::Federate { origin: self.session.origin(), login: self.session.login.clone() }
+    }
+
     pub fn is_dropped(&self) -> bool {
         !self.line.is_up()
     }
@@ -124,8 +134,8 @@ impl Connection {
     /// Has the directory work on the session's errand.
     pub fn poll_errand(&mut self, cx: &mut Context<'_>) -> Poll<Outcome> {
         let Some((_, call)) = &self.session.errand else { return Poll::Pending };
-        let origin = Some(self.session.origin());
-        let start = || Box::pin(self.directory.clone().answer(call.clone(), origin)) as _;
+        let caller = self.caller();
+        let start = || Box::pin(self.directory.clone().answer(call.clone(), caller)) as _;
         let outcome = ready!(self.errand.get_or_insert_with(start).as_mut().poll(cx));
         self.errand = None;
         Poll::Ready(outcome)
@@ -143,6 +153,12 @@ impl Connection {
     fn resume(&mut self, mut resumption: Resumption) -> (Vec<u8>, Option<Claim>) {
         // The federate tries again, for as long as the session lasts.
         let Ok(()) = resumption.stream.rehome() else { return Default::default() };
+        let (callers, login) = (&self.directory.config().callers, self.session.login.as_ref());
+        if !callers.may_resume(login, resumption.stream.certificate()) {
+            tracing::warn!(peer = self.session.peer, "refused a resume that is not its user's");
+            tokio::spawn(resumption.refuse(Refusal::UnknownSession));
+            return Default::default();
+        }
         // The answer tells how much has been read.
         self.kept = None;
         let last = self.line.hang_up(&mut self.session.buffers);

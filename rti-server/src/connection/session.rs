@@ -13,10 +13,14 @@ use serde::{Deserialize, Serialize};
 use tokio_util::codec::Decoder;
 
 use super::{Claim, Encodings, Frames, OVERFULL, SessionId, fedpro, native};
+use crate::users::Login;
 
 #[derive(Serialize, Deserialize)]
 pub struct Session {
     pub peer: String,
+    /// Who it is, if the RTI has users.
+    #[serde(default)]
+    pub(crate) login: Option<Login>,
     pub(super) buffers: Buffers,
     pub(super) protocol: Protocol,
     /// A call that is for the directory. Later calls wait for it, to stay in order.
@@ -115,7 +119,7 @@ impl Session {
 
     fn new(peer: String, protocol: Protocol) -> Self {
         let buffers = Buffers::default();
-        Self { peer, buffers, protocol, errand: None, errands: 0, is_held: false }
+        Self { peer, login: None, buffers, protocol, errand: None, errands: 0, is_held: false }
     }
 
     pub fn id(&self) -> SessionId {
@@ -128,6 +132,16 @@ impl Session {
     /// That of the present errand.
     pub(super) fn origin(&self) -> Origin {
         Origin(self.id(), self.errands)
+    }
+
+    /// What the federate has shown, if its errand is to connect.
+    pub fn credentials(&self) -> Option<&Credentials> {
+        let Some((_, ExecutionCall::Connect { credentials })) = &self.errand else { return None };
+        Some(credentials)
+    }
+
+    pub fn received(&self) -> u64 {
+        self.buffers.received
     }
 
     pub fn edition(&self) -> Edition {
@@ -166,7 +180,16 @@ impl Session {
                 Protocol::Native(session) => session.next(&mut self.buffers),
                 Protocol::Federate(session) => session.next(&mut self.buffers),
             };
-            match step.map_err(Halt::Over)? {
+            let step = step.map_err(Halt::Over)?;
+            if let Step::Request(Request { mode, ref call, cost }) = step
+                && let Err(error) = rules::check_names(call)
+            {
+                self.answer(mode, Err(error));
+                self.refund(cost);
+                self.is_held = self.unwritten() > OVERFULL;
+                continue;
+            }
+            match step {
                 Step::Request(Request { mode, call: Call::Execution(call), cost })
                     if !matches!(call, ExecutionCall::JoinFederationExecution { .. }) =>
                 {

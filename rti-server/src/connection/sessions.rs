@@ -51,6 +51,10 @@ impl Sessions {
         Registration { sessions: self.clone(), id, resumptions }
     }
 
+    pub fn count(&self) -> usize {
+        self.0.lock().len()
+    }
+
     pub async fn resume(&self, resumption: Resumption) {
         let id = match resumption.claim {
             Claim::Native(resume) => resume.session.as_u128(),

@@ -6,14 +6,16 @@ use std::{
 };
 
 use rti_core::Applicant;
+use rti_protocol::FederateHandle;
+use tokio::time::Instant;
 
 use super::{
-    Arrival, Room,
+    Arrival, Intervention, Room,
     entry::Entry,
     hall::Hall,
-    seat::{Need, Seat, SeatId},
+    seat::{Need, Seat, SeatId, TAPS},
 };
-use crate::lobby;
+use crate::{connection::End, lobby};
 
 impl Room {
     pub(super) fn join(&mut self, arrival: Arrival) {
@@ -85,15 +87,53 @@ impl Room {
     /// Writes once to each member that has output. `writes` is only a buffer.
     #[inline]
     pub(super) fn write(&mut self, writes: &mut Vec<(SeatId, usize)>) {
-        let Self { hall, log, .. } = self;
+        let Self { hall, log, limits, .. } = self;
         if log.0.as_ref().is_some_and(|log| log.has_backlog() || hall.seats.has_output()) {
             log.commit();
         }
         // What follows from one write must not leave with another, as the journal lacks it so far.
         hall.seats.write(writes);
+        let mut overfull = Vec::new();
         for (id, count) in writes.drain(..) {
-            log.note(|| Entry::Wrote(hall.seats[id].federate, count));
+            let Seat { federate, ref connection, .. } = hall.seats[id];
+            overfull.extend((connection.session.unwritten() > limits.unread).then_some(federate));
+            log.note(|| Entry::Wrote(federate, count));
             hall.written(id);
+        }
+        for member in overfull {
+            let end = End::Failed(format!(
+                "it has left more than the limit of {} MiB unread",
+                limits.unread >> 20
+            ));
+            log.note(|| Entry::Lose(member, end.clone()));
+            hall.lose(member, end);
+            // What the others hear of it needs a turn to be written.
+            hall.ready.waker(TAPS).wake();
+        }
+    }
+
+    /// When the operator's patience runs out with a member that holds up a sender, and with which.
+    #[inline]
+    pub(super) fn next_eviction(&self) -> Option<(Instant, FederateHandle)> {
+        let (patience, seats) = (self.limits.stall?, &self.hall.seats);
+        let stalls = seats.iter().filter_map(|(_, sender)| sender.stall());
+        let due = stalls.flat_map(|(since, readers)| {
+            readers.filter(|&id| id != TAPS).map(move |id| (since + patience, seats[id].federate))
+        });
+        due.min()
+    }
+
+    #[inline]
+    pub(super) fn evict_stalled(&mut self) {
+        while let Some((due, reader)) = self.next_eviction()
+            && due <= Instant::now()
+            && let Some((federate, patience)) =
+                self.hall.federation.name_of(reader).zip(self.limits.stall)
+        {
+            let reason = format!("it has held up a sender for {patience:?} by not reading");
+            if self.intervene(Intervention::Evict { federate, reason }).is_err() {
+                return;
+            }
         }
     }
 

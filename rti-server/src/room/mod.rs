@@ -38,7 +38,7 @@ pub use self::{
     taps::{Fidelity, Tap},
 };
 use self::{door::Mail, entry::Entry, scribe::Scribe, seat::TAPS, taps::Taps, vigil::Vigil};
-use crate::{Directory, directory::Listing, journal::Log, store::Store};
+use crate::{Directory, Limits, directory::Listing, journal::Log, store::Store};
 
 /// With this many objects and held messages, a late join or a save takes long enough for other
 /// federations to notice. The room then moves to a thread of its own.
@@ -51,6 +51,7 @@ pub struct Room {
     mailbox: mpsc::UnboundedReceiver<Mail>,
     /// From when the federation's wall time counts.
     opened: Instant,
+    limits: Limits,
     store: Store,
     /// Started by the first report that goes to a file.
     scribe: Option<Scribe>,
@@ -91,6 +92,7 @@ impl Room {
             vigil: Vigil::new(directory, door.clone()),
             door,
             mailbox,
+            limits: directory.config().limits,
             store,
             scribe: None,
             taps: Taps::default(),
@@ -161,9 +163,10 @@ impl Room {
         // Weighing it goes through every member, so it is not done at each turn.
         let mut weighed = Duration::ZERO;
         loop {
-            let deadline = self.hall.federation.next_deadline();
+            let due = self.hall.federation.next_deadline().map(|due| opened + due);
+            let deadline = due.into_iter().chain(self.next_eviction().map(|it| it.0)).min();
             let alarm = async {
-                tokio::time::sleep_until(opened + deadline?).await;
+                tokio::time::sleep_until(deadline?).await;
                 Some(())
             };
             let mail = tokio::select! {
@@ -181,6 +184,7 @@ impl Room {
             }
             self.hall.ready.take(&mut woken);
             woken.iter().for_each(|&seat| self.serve(seat));
+            self.evict_stalled();
             self.feed_taps();
             self.write(&mut writes);
             std::mem::take(&mut self.heirs).into_iter().for_each(|heir| self.join(heir));
@@ -212,11 +216,7 @@ impl Room {
             Mail::Survey(look) => {
                 look(&self.hall.federation, &self.hall.seats.connections(self.opened))
             }
-            Mail::Intervene(intervention, done) => {
-                self.log.note(|| Entry::Intervene(intervention.clone()));
-                self.log.commit();
-                let _ = done.send(self.hall.intervene(intervention));
-            }
+            Mail::Intervene(intervention, done) => drop(done.send(self.intervene(intervention))),
             Mail::Tap(fidelity, opened) => {
                 let tap = self.taps.open(fidelity, self.hall.ready.waker(TAPS));
                 self.feed_taps();
@@ -237,6 +237,12 @@ impl Room {
             },
         }
         None
+    }
+
+    fn intervene(&mut self, intervention: Intervention) -> Result<admin::Steering> {
+        self.log.note(|| Entry::Intervene(intervention.clone()));
+        self.log.commit();
+        self.hall.intervene(intervention)
     }
 
     /// This comes before the turn's writes, so taps have whatever a federate has heard of.

@@ -9,6 +9,7 @@ use std::{
     task::{Context, Poll},
 };
 
+use rustls::pki_types::CertificateDer;
 use socket2::SockRef;
 use tokio::{
     io::{AsyncBufReadExt, AsyncRead, AsyncWrite, DuplexStream, ReadBuf},
@@ -78,6 +79,15 @@ impl Stream {
             Self::Tcp(_) => true,
             Self::WebSocket(socket) => socket.stream().is_plain(),
             _ => false,
+        }
+    }
+
+    /// The certificate that the other side has shown, if an authority that is trusted has issued it.
+    pub fn certificate(&self) -> Option<&CertificateDer<'static>> {
+        match self {
+            Self::Tls(tls) => tls.get_ref().1.peer_certificates()?.first(),
+            Self::WebSocket(socket) => socket.stream().certificate(),
+            _ => None,
         }
     }
 

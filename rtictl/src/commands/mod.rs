@@ -14,6 +14,7 @@ mod record;
 mod replay;
 mod steer;
 mod tail;
+mod user;
 
 use std::process::ExitCode;
 
@@ -39,6 +40,8 @@ pub enum Command {
     Replay(replay::Args),
     /// Print a recording decoded, as CSV or, with --json, as JSON Lines
     Export(export::Args),
+    /// Print an entry for the daemon's file of users, with a new token or a password
+    User(user::Args),
     /// Work with object model files
     #[command(subcommand)]
     Fom(FomCommand),
@@ -75,6 +78,7 @@ impl Command {
             Self::Fom(FomCommand::Merge(args)) => fom_merge::run(&args, output),
             Self::Fom(FomCommand::Generate(args)) => fom_generate::run(&args, output),
             Self::Steer(command) => command.run(admin, output),
+            Self::User(args) => user::run(args, output),
             Self::New(args) => new::run(&args, output),
             Self::Completions(args) => completions::run(&args, output),
         }

@@ -1,5 +1,6 @@
 //! Partita's scenarios: one module for each service group, in one binary to keep link time low.
 
+mod access;
 mod advisories;
 mod coverage;
 mod crossings;
@@ -11,6 +12,7 @@ mod executions;
 mod fedpro;
 mod flow;
 mod harness;
+mod limits;
 mod lookups;
 mod modules;
 mod mom;

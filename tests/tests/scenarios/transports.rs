@@ -40,6 +40,33 @@ impl Certificate {
     }
 }
 
+/// A bare connection over TLS, which shows the certificate in `own`.
+pub fn secure(
+    rti: SocketAddr,
+    trusted: &Certificate,
+    own: Option<&str>,
+) -> Outcome<impl Read + Write + use<>> {
+    use rustls::pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject};
+    let mut roots = rustls::RootCertStore::empty();
+    roots.add(CertificateDer::from_pem_slice(trusted.pem.as_bytes())?)?;
+    let config = rustls::ClientConfig::builder_with_provider(
+        rustls::crypto::aws_lc_rs::default_provider().into(),
+    )
+    .with_safe_default_protocol_versions()?
+    .with_root_certificates(roots);
+    let config = match own.map(str::as_bytes) {
+        None => config.with_no_client_auth(),
+        Some(pem) => config.with_client_auth_cert(
+            vec![CertificateDer::from_pem_slice(pem)?],
+            PrivateKeyDer::from_pem_slice(pem)?,
+        )?,
+    };
+    let tls = rustls::ClientConnection::new(config.into(), rti.ip().into())?;
+    let socket = TcpStream::connect(rti)?;
+    socket.set_read_timeout(Some(PATIENCE))?;
+    Ok(rustls::StreamOwned::new(tls, socket))
+}
+
 #[track_caller]
 fn refused(address: Address, cause: &str) {
     let given = blocking::Federate::connect(address).fails_with(ConnectionFailed);

@@ -45,7 +45,7 @@ async fn run(cli: Cli) -> anyhow::Result<()> {
         .await
         .with_context(|| format!("the admin API (--admin) cannot listen at {admin}"))?;
     let data_dir = config.data_dir.clone();
-    let port = Port::bind(listen)
+    let port = Port::bind(listen, &config)
         .with_context(|| format!("cannot listen for federates (--listen) at {listen}"))?;
     let rti = Rti::start(config)?;
     let listen = rti.accept(port)?;

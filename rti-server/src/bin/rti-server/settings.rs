@@ -4,7 +4,7 @@ use std::{
     fs::File,
     io::{self, Read},
     net::{Ipv4Addr, SocketAddr, ToSocketAddrs},
-    num::NonZeroU32,
+    num::{NonZeroU32, NonZeroUsize},
     path::{Path, PathBuf},
     str::FromStr,
     time::Duration,
@@ -13,8 +13,8 @@ use std::{
 use anyhow::{Context, anyhow, ensure};
 use clap::builder::BoolishValueParser;
 use rti_protocol::{session::DEFAULT_GRACE, wire::DEFAULT_PORT};
-use rti_server::{Access, Config, Durability, Tls};
-use serde::Deserialize;
+use rti_server::{Access, Callers, Config, Durability, Tls, User};
+use serde::{Deserialize, de::DeserializeOwned};
 use tracing::level_filters::LevelFilter;
 
 const DEFAULT_ADMIN_PORT: u16 = 15180;
@@ -51,6 +51,14 @@ struct Choices {
     /// Where federates connect [default: 127.0.0.1:15164]
     #[arg(long, env = "PARTITA_LISTEN", value_name = "ADDR")]
     listen: Option<Address>,
+    /// A TOML file with the users that may connect, and their rights [default: anybody, on loopback]
+    #[arg(long, env = "PARTITA_USERS", value_name = "FILE")]
+    users: Option<PathBuf>,
+    /// Let anybody connect, also where --listen is not loopback
+    #[arg(long, env = "PARTITA_ALLOW_ANONYMOUS", value_name = "BOOL")]
+    #[arg(num_args = 0..=1, default_missing_value = "true", value_parser = BoolishValueParser::new())]
+    #[serde(alias = "allow_anonymous")]
+    allow_anonymous: Option<bool>,
     /// Where rtictl connects; without a token, loopback only [default: 127.0.0.1:15180]
     #[arg(long, env = "PARTITA_ADMIN", value_name = "ADDR")]
     admin: Option<Address>,
@@ -83,6 +91,18 @@ struct Choices {
     #[arg(long, env = "PARTITA_RESUME_GRACE", value_name = "SECONDS")]
     #[serde(alias = "resume_grace")]
     resume_grace: Option<u16>,
+    /// Evict a federate that has held up a sender this long by not reading [default: never]
+    #[arg(long, env = "PARTITA_EVICT_STALLED", value_name = "SECONDS")]
+    #[serde(alias = "evict_stalled")]
+    evict_stalled: Option<NonZeroU32>,
+    /// The most federates that are connected at one time [default: 20000]
+    #[arg(long, env = "PARTITA_MAX_CONNECTIONS", value_name = "COUNT")]
+    #[serde(alias = "max_connections")]
+    max_connections: Option<NonZeroUsize>,
+    /// The most federations that run at one time [default: 10000]
+    #[arg(long, env = "PARTITA_MAX_FEDERATIONS", value_name = "COUNT")]
+    #[serde(alias = "max_federations")]
+    max_federations: Option<NonZeroUsize>,
     /// Accept TLS too, with this certificate chain in PEM
     #[arg(long, env = "PARTITA_TLS_CERT", value_name = "FILE")]
     #[serde(alias = "tls_cert")]
@@ -91,6 +111,10 @@ struct Choices {
     #[arg(long, env = "PARTITA_TLS_KEY", value_name = "FILE")]
     #[serde(alias = "tls_key")]
     tls_key: Option<PathBuf>,
+    /// The authorities that issue users' certificates, in PEM
+    #[arg(long, env = "PARTITA_TLS_CLIENT_CA", value_name = "FILE")]
+    #[serde(alias = "tls_client_ca")]
+    tls_client_ca: Option<PathBuf>,
     /// Refuse federates that do not use TLS
     #[arg(long, env = "PARTITA_REQUIRE_TLS", value_name = "BOOL")]
     #[arg(num_args = 0..=1, default_missing_value = "true", value_parser = BoolishValueParser::new())]
@@ -147,9 +171,23 @@ impl Cli {
         if let Some(fom_dir) = &rti.fom_dir {
             ensure!(fom_dir.is_dir(), "the FOM folder (--fom-dir) {fom_dir:?} is not a folder");
         }
+        let limits = &mut rti.limits;
+        limits.stall = (given.evict_stalled.or(file.evict_stalled))
+            .map(|seconds| Duration::from_secs(seconds.get().into()));
+        limits.connections =
+            given.max_connections.or(file.max_connections).map_or(limits.connections, Into::into);
+        limits.federations =
+            given.max_federations.or(file.max_federations).map_or(limits.federations, Into::into);
+        let authorities = given.tls_client_ca.or(file.tls_client_ca);
+        rti.callers = callers(
+            given.users.or(file.users),
+            given.allow_anonymous.or(file.allow_anonymous).unwrap_or(false),
+            authorities.is_some(),
+        )?;
         rti.tls = tls(
             given.tls_cert.or(file.tls_cert),
             given.tls_key.or(file.tls_key),
+            authorities,
             given.require_tls.or(file.require_tls).unwrap_or(false),
         )?;
         let token = given.admin_token_file.or(file.admin_token_file);
@@ -168,18 +206,49 @@ impl Cli {
     }
 }
 
+fn callers(
+    users: Option<PathBuf>,
+    anonymous: bool,
+    has_authorities: bool,
+) -> anyhow::Result<Callers> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct UserFile {
+        user: Vec<User>,
+    }
+
+    let Some(path) = users else {
+        ensure!(!has_authorities, "--tls-client-ca needs --users, which names the certificates");
+        return Ok(if anonymous { Callers::Anonymous } else { Callers::Local });
+    };
+    ensure!(!anonymous, "with --allow-anonymous, --users would keep nobody out; choose one");
+    let UserFile { user: users } = read_toml(&path, "user file")?;
+    let needs_authorities = users.iter().any(|user| user.certificate.is_some());
+    ensure!(
+        has_authorities || !needs_authorities,
+        "{path:?} has users with certificates, which need --tls-client-ca"
+    );
+    Callers::users(users).with_context(|| path.display().to_string())
+}
+
 fn tls(
     chain: Option<PathBuf>,
     key: Option<PathBuf>,
+    authorities: Option<PathBuf>,
     required: bool,
 ) -> anyhow::Result<Option<Tls>> {
     let Some(chain) = chain else {
         ensure!(key.is_none() && !required, "--tls-key and --require-tls need --tls-cert");
+        ensure!(authorities.is_none(), "--tls-client-ca needs --tls-cert");
         return Ok(None);
     };
     let key = key.as_ref().unwrap_or(&chain);
     let mut tls = Tls::from_pem(&read_text(&chain, "certificate")?, &read_text(key, "key")?)
         .with_context(|| format!("cannot use {chain:?} (--tls-cert) with {key:?} (--tls-key)"))?;
+    if let Some(path) = authorities {
+        tls = (tls.trusting_clients_of(&read_text(&path, "certificate")?))
+            .with_context(|| format!("cannot use {path:?} (--tls-client-ca)"))?;
+    }
     tls.required = required;
     Ok(Some(tls))
 }
@@ -192,18 +261,31 @@ fn read_text(path: &Path, what: &str) -> anyhow::Result<String> {
     Ok(text.trim_start_matches('\u{feff}').to_owned())
 }
 
+fn read_toml<T: DeserializeOwned>(path: &Path, what: &str) -> anyhow::Result<T> {
+    let text = read_text(path, what)?;
+    toml::from_str(&text).map_err(|error| {
+        let offset = error.span().unwrap_or_default().start;
+        let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        let report = format!("{}:{line}: {}", path.display(), error.message());
+        anyhow!(report.replace(char::is_control, "\u{fffd}"))
+    })
+}
+
 impl Choices {
     fn read(path: &Path) -> anyhow::Result<Self> {
-        let text = read_text(path, "configuration")?;
-        let mut choices: Self = toml::from_str(&text).map_err(|error| {
-            let offset = error.span().unwrap_or_default().start;
-            let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-            let report = format!("{}:{line}: {}", path.display(), error.message());
-            anyhow!(report.replace(char::is_control, "\u{fffd}"))
-        })?;
-        let Self { data_dir, fom_dir, tls_cert, tls_key, admin_token_file, .. } = &mut choices;
-        for named in [data_dir, fom_dir, tls_cert, tls_key, admin_token_file].into_iter().flatten()
-        {
+        let mut choices: Self = read_toml(path, "configuration")?;
+        let Self {
+            data_dir,
+            fom_dir,
+            tls_cert,
+            tls_key,
+            tls_client_ca,
+            users,
+            admin_token_file,
+            ..
+        } = &mut choices;
+        let paths = [data_dir, fom_dir, tls_cert, tls_key, tls_client_ca, users, admin_token_file];
+        for named in paths.into_iter().flatten() {
             *named = path.with_file_name("").join(&named);
         }
         Ok(choices)

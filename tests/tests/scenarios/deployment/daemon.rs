@@ -27,6 +27,12 @@ pub static PROGRAMS: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
     messages.map(Result::unwrap).filter_map(program).collect()
 });
 
+/// For a daemon that must get its port again. At the usual address another test could take it.
+#[cfg(target_os = "linux")]
+pub fn unused_loopback() -> String {
+    format!("127.{}.{}.1:0", fastrand::u8(1..), fastrand::u8(..))
+}
+
 pub struct Daemon {
     pub process: Process,
     pub listen: String,
@@ -44,8 +50,16 @@ impl Daemon {
         site: TempDir,
         adjust: impl FnOnce(&mut Command) -> &mut Command,
     ) -> Outcome<Self> {
+        Self::start_at(site, "127.0.0.1:0", adjust)
+    }
+
+    pub fn start_at(
+        site: TempDir,
+        listen: &str,
+        adjust: impl FnOnce(&mut Command) -> &mut Command,
+    ) -> Outcome<Self> {
         let mut command = Command::new(&PROGRAMS["rti-server"]);
-        command.args(["--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0", "--data-dir", "data"]);
+        command.args(["--listen", listen, "--admin", "127.0.0.1:0", "--data-dir", "data"]);
         let mut process = Process::spawn(adjust(command.current_dir(&site).stderr(Stdio::null())))?;
         let (listen, admin) =
             (process.read()?.replace("listen ", ""), process.read()?.replace("admin ", ""));

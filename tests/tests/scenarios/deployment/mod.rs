@@ -10,6 +10,8 @@ mod relay;
 mod reports;
 mod saves;
 mod steering;
+#[cfg(target_os = "linux")]
+mod users;
 
 use std::{
     io::{BufRead, BufReader, Lines, Write},

@@ -223,8 +223,7 @@ fn every_callback_has_the_catalogues_fields() {
 #[ignore = "needs the Federate Protocol's catalogue in $PARTITA_FEDPRO/messages.json"]
 fn a_call_raises_exactly_what_the_catalogue_declares() {
     use rti_protocol::Edition::*;
-    const CLIENTS_OWN: [&str; 3] =
-        ["CallNotAllowedFromWithinCallback", "InvalidCredentials", "Unauthorized"];
+    const CLIENTS_OWN: [&str; 1] = ["CallNotAllowedFromWithinCallback"];
     let catalogue = catalogue();
     for name in list(&catalogue["exceptions"]["2025"]).iter().map(text) {
         let response = encoded(|out| fedpro::put_exception(name, "", out));

@@ -102,7 +102,7 @@ fn an_eviction_is_a_lost_connection_and_the_session_stays_open() -> Outcome {
     rti.evict("peer", "enough")?;
     assert_eq!(peer.callback()?, ConnectionLost { reason: "enough".into() });
     peer.ask(note(class, 0))?.fails_with(NotConnected);
-    peer.exchange(|out| fedpro::put_connect(EVOLVED, out))??;
+    peer.exchange(|out| fedpro::put_connect(EVOLVED, &Default::default(), out))??;
     peer.ask(join("peer"))??;
     Ok(())
 }

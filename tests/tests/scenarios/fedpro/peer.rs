@@ -63,7 +63,7 @@ impl<S: Read + Write> Peer<S> {
 
     pub fn connected(self, settings: &str) -> Outcome<Self> {
         let mut peer = self.opened()?;
-        peer.exchange(|out| fedpro::put_connect(settings, out))??;
+        peer.exchange(|out| fedpro::put_connect(settings, &Default::default(), out))??;
         Ok(peer)
     }
 

@@ -125,7 +125,7 @@ fn calls_of_real_clients_decode_and_encode_to_the_same_bytes() -> Outcome {
     assert_eq!(Vec::from_iter(values.iter().map(|entry| entry.1)), [b"\0\0\0\x03\0a\0n\0n"]);
 
     let mut connect = BytesMut::new();
-    fedpro::put_connect(EVOLVED, &mut connect);
+    fedpro::put_connect(EVOLVED, &Default::default(), &mut connect);
     assert_eq!(
         hex::encode(connect),
         "1a1f0a1d1a1b4150492e76657273696f6e3d4945454520313531362d323031300a"

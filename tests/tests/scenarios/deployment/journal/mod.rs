@@ -25,8 +25,7 @@ struct Journaled {
 
 impl Journaled {
     fn start(flags: &'static [&'static str]) -> Outcome<Self> {
-        // While it is down, another test could get the same port at the usual address.
-        let listen = format!("127.{}.{}.1:0", fastrand::u8(1..), fastrand::u8(..));
+        let listen = unused_loopback();
         let (program, site) = (PROGRAMS["rti-server"].clone(), TempDir::new()?);
         let mut this = Self { program, daemon: None, listen, admin: String::new(), flags, site };
         this.come_back().map(|()| this)
