@@ -31,5 +31,8 @@ export function palette() {
   };
 }
 
+/** Shared, so that an entity and the federate of its name look alike side by side. */
+export const colourOfName = palette();
+
 export const swatch = (colour, label) =>
   h("span", h("i.swatch", { style: { background: `var(${colour})` } }), label);

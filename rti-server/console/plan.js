@@ -1,13 +1,13 @@
 // The entities from above, with their trails.
 
-import { canvas, palette, swatch } from "./canvas.js";
+import { canvas, colourOfName, palette, swatch } from "./canvas.js";
 import { h, patch, visible } from "./dom.js";
 import { clip, compact, count, leaf, roundStep, ticks } from "./format.js";
 import { card, empty } from "./widgets.js";
 
 /** Beyond this many, entities are dots without names or trails. */
 const FEW = 60;
-const TRAIL = 120;
+const TRAIL = 30;
 
 function bounds(points) {
   const [xs, ys] = [points.map((it) => it.x), points.map((it) => it.y)];
@@ -65,7 +65,7 @@ export function plan(_federation, { brief } = {}) {
   let camera;
   let follows = true;
   // A few entities of one class are told apart by colour.
-  let colouredBy = "class";
+  let byName = false;
 
   const { element: surface, paint } = canvas({ tabindex: 0 }, (context, frame) => {
     if (!entities.length) return;
@@ -81,16 +81,19 @@ export function plan(_federation, { brief } = {}) {
     drawGrid(context, frame, camera, project);
     for (const entity of entities) {
       const [x, y] = project(entity);
-      context.fillStyle = context.strokeStyle = colour(colourOf(entity[colouredBy]));
+      context.fillStyle = context.strokeStyle = colour(byName ? colourOfName(entity.name) : colourOf(entity.class));
       if (!few) {
         context.fillRect(x - 1.5, y - 1.5, 3, 3);
         continue;
       }
       drawTrack(context, trails.get(entity.name).map(project));
+      const isInTheWay = ([right, top]) => right > x && right < x + 80 && Math.abs(top - y) < 24;
+      const side = entities.map(project).some(isInTheWay) ? -13 : 13;
+      context.textAlign = side < 0 ? "right" : "left";
       context.fillStyle = colour("--text");
-      context.fillText(clip(visible(entity.name), 24), x + 13, y - 4);
+      context.fillText(clip(visible(entity.name), 24), x + side, y - 4);
       context.fillStyle = colour("--muted");
-      if (entity.z) context.fillText(`↑ ${count(Math.round(entity.z))}`, x + 13, y + 9);
+      if (entity.z) context.fillText(`↑ ${count(Math.round(entity.z))}`, x + side, y + 9);
     }
   });
 
@@ -133,8 +136,8 @@ export function plan(_federation, { brief } = {}) {
     entities = all.filter((it) => Number.isFinite(it.x) && Number.isFinite(it.y));
     trails = new Map(entities.length <= FEW ? entities.map(extended) : []);
     const classes = [...new Set(entities.map((it) => it.class))];
-    colouredBy = classes.length === 1 && entities.length <= 6 ? "name" : "class";
-    const keys = colouredBy === "class" ? classes : [];
+    byName = classes.length === 1 && entities.length <= 6;
+    const keys = byName ? [] : classes;
     const caption = [
       all.length < total && `A sample: ${count(all.length)} of ${count(total)}`,
       origin && `Metres from ${origin.latitude.toFixed(3)}°, ${origin.longitude.toFixed(3)}°`,

@@ -6,6 +6,8 @@ import { FederateMeter, sum } from "./meter.js";
 import { Pager, card, empty, matches, name, search, table } from "./widgets.js";
 
 const WINDOW = 60_000;
+/** No line is drawn across a longer time in which the console did not look. */
+const GAP = 5000;
 
 function chart(samples, width) {
   const [left, top, bottom] = [40, 8, 152];
@@ -14,13 +16,15 @@ function chart(samples, width) {
   const ceiling = Math.ceil(peak / step) * step;
   const x = (age) => width - (age / WINDOW) * (width - left);
   const y = (rate) => bottom - (rate / ceiling) * (bottom - top);
-  const xs = samples.map((it) => x(samples.at(-1).at - it.at));
-  const series = (key) => {
-    const line = samples.map((it, index) => `${xs[index].toFixed(1)} ${y(it[key]).toFixed(1)}`).join("L");
+  const runs = [];
+  samples.forEach((it, index) => (it.at - samples[index - 1]?.at < GAP ? runs.at(-1).push(it) : runs.push([it])));
+  const series = (key) => runs.map((run) => {
+    const xs = run.map((it) => x(samples.at(-1).at - it.at).toFixed(1));
+    const line = run.map((it, index) => `${xs[index]} ${y(it[key]).toFixed(1)}`).join("L");
     return svg(`g.${key}`,
       svg("path.area", { d: `M${xs[0]} ${bottom}L${line}V${bottom}Z` }),
       svg("path.line", { d: `M${line}` }));
-  };
+  });
   return svg("svg", { viewBox: `0 0 ${width} 172`, role: "img", "aria-label": "Messages a second" },
     ticks(0, ceiling, step).map((rate) => [
       svg("path.rule", { d: `M${left} ${y(rate)}H${width}` }),
@@ -28,7 +32,7 @@ function chart(samples, width) {
     ]),
     [[60, "start"], [30, "middle"], [0, "end"]].map(([age, anchor]) =>
       svg("text", { x: x(age * 1000), y: 169, "text-anchor": anchor }, age ? `${age} s ago` : "now")),
-    samples.length > 0 && ["received", "sent"].map(series));
+    ["received", "sent"].map(series));
 }
 
 /** It outlives the panel, so that the chart goes on in another view. */

@@ -1,7 +1,7 @@
 // Regions on two of their dimensions. Only the federates know how those map to positions, so
 // they get a plan of their own.
 
-import { canvas, palette, swatch } from "./canvas.js";
+import { canvas, colourOfName, swatch } from "./canvas.js";
 import { h, patch, visible } from "./dom.js";
 import { clip, count } from "./format.js";
 import { Pager, card, choice, offer } from "./widgets.js";
@@ -12,7 +12,6 @@ export function regions() {
   const [across, up] = ["Dimension across", "Dimension up"].map((it) => choice(it));
   const pager = new Pager(1000);
   const legend = h("div.legend.body");
-  const colourOf = palette();
   let drawn = [];
   let bounds = new Map();
 
@@ -37,7 +36,7 @@ export function regions() {
       const [left, top] = [x1 * side, (1 - y2) * side];
       const box = [left, top, Math.max(2, (x2 - x1) * side), Math.max(2, (y2 - y1) * side)];
       const subscribes = region.subscriptions.length > 0;
-      context.fillStyle = context.strokeStyle = colour(colourOf(region.federate));
+      context.fillStyle = context.strokeStyle = colour(colourOfName(region.federate));
       context.setLineDash(subscribes ? [5, 4] : []);
       context.strokeRect(...box);
       const beside = box[2] < 60 ? box[2] : 0;
@@ -63,7 +62,7 @@ export function regions() {
     drawn = items.filter((it) => rangeOf(it, across) || rangeOf(it, up));
     const federates = [...new Set(drawn.map((it) => it.federate))].slice(0, 6);
     surface.setAttribute("aria-label", `Regions drawn: ${count(drawn.length)}`);
-    patch(legend, federates.map((it) => swatch(colourOf(it), clip(it, 20))), h("span", "Dashed ones subscribe."));
+    patch(legend, federates.map((it) => swatch(colourOfName(it), clip(it, 20))), h("span", "Dashed ones subscribe."));
     paint();
   }
   return { element, update };
