@@ -25,13 +25,13 @@ function drawGrid(context, { width, height, colour }, { x, y, scale }, project) 
     const left = Math.round(project({ x: at, y })[0]) + 0.5;
     context.moveTo(left, 0);
     context.lineTo(left, height);
-    if (left > 40) context.fillText(label(at), left + 4, height - 6);
+    if (left > 40 && left < width - 36) context.fillText(label(at), left + 4, height - 6);
   }
   for (const at of ticks(y - height / 2 / scale, y + height / 2 / scale, step)) {
     const top = Math.round(project({ x, y: at })[1]) + 0.5;
     context.moveTo(0, top);
     context.lineTo(width, top);
-    if (top < height - 20) context.fillText(label(at), 6, top - 4);
+    if (top > 14 && top < height - 20) context.fillText(label(at), 6, top - 4);
   }
   context.stroke();
 }
