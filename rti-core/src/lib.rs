@@ -9,6 +9,7 @@
 //! | `members` | Who is joined, and each member's switches |
 //! | `synchronization` | Open synchronization points |
 //! | `saves`, `snapshot` | The progress of a save or restore, and the saved bytes |
+//! | `opening` | The guard around reading stored state |
 //! | `declarations`, `subscriptions` | Publications, subscriptions and regions |
 //! | `objects`, `names` | Object instances: who knows them, who owns what, and their names |
 //! | `ownership` | Attributes that are being negotiated |
@@ -33,6 +34,7 @@ mod model;
 mod mom;
 mod names;
 mod objects;
+mod opening;
 mod outbox;
 mod ownership;
 mod rates;
@@ -50,6 +52,7 @@ pub use federation::{
     Stall,
 };
 pub use model::{create_model, parse_modules};
+pub use opening::{guarded, unpack};
 pub use outbox::{Outbox, Storage};
 pub use snapshot::Saved;
 pub use tap::ByTap;

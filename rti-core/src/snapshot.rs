@@ -79,8 +79,6 @@ impl Saved {
         if checksum != crc32fast::hash(state) {
             return Err("it is damaged: its checksum does not match".into());
         }
-        rmp_serde::from_slice(state)
-            .map(Self)
-            .map_err(|error| format!("it cannot be decoded: {error}"))
+        crate::unpack(state).map(Self)
     }
 }

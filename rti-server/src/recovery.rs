@@ -9,6 +9,25 @@ use crate::{
     room::{Checkpoint, Room},
 };
 
+impl crate::Rti {
+    /// Does with a journal's bytes all that a recovery does before they run, and stores nothing. It is
+    /// for fuzzing, which cannot wait for a start each time.
+    #[doc(hidden)]
+    pub fn rehearse_recovery(&self, file: &[u8], is_session: bool) -> Result<(), String> {
+        let directory = self.directory();
+        let journals = directory.journals().ok_or("this RTI keeps no journal")?;
+        if is_session {
+            return journals.read(file, |_: Session, _| Ok(()));
+        }
+        let (charter, mut hall) =
+            journals.read(file, |it: Checkpoint, blocks| it.replay(blocks, directory))?;
+        rmp_serde::to_vec_named(&Checkpoint::of(&mut hall, &charter))
+            .map_err(|it| it.to_string())?;
+        drop(Room::new(charter, hall, directory));
+        Ok(())
+    }
+}
+
 /// Changes nothing unless every journal can be read.
 pub fn recover(directory: &Directory) -> io::Result<()> {
     let Some(journals) = directory.journals() else { return Ok(()) };

@@ -170,14 +170,18 @@ fn dimension(name: &str, row: &omt::Dimension) -> Result<Dimension, Error> {
 /// A class's path, parent and children.
 type Family<'a, H> = (&'a String, &'a mut Option<H>, &'a mut Vec<H>);
 
-/// Links each new class to its superclass.
+/// Links each class to its superclass. Earlier links may come from a file, and could form a ring.
 fn adopt<H: Handle, T: Keyed>(
     classes: &mut Catalogue<H, T>,
     family: impl Fn(&mut T) -> Family<'_, H>,
 ) {
     let handles: Vec<H> = classes.iter().map(|(handle, _)| handle).collect();
+    for &class in &handles {
+        let (_, parent, children) = family(classes.get_mut(class));
+        (*parent, *children) = Default::default();
+    }
     for child in handles {
-        let (path, None, _) = family(classes.get_mut(child)) else { continue };
+        let path = family(classes.get_mut(child)).0;
         let Some(superclass) = superclasses(path).next().map(str::to_owned) else { continue };
         let parent = handle_of(classes, &superclass);
         *family(classes.get_mut(child)).1 = Some(parent);

@@ -40,7 +40,7 @@ impl Federation {
     /// The federation that made `checkpoint`.
     pub fn reopen(checkpoint: &[u8]) -> Result<Self, String> {
         let Checkpoint { identity, settings, model, state, saves, meters, hold }: Checkpoint<'_> =
-            rmp_serde::from_slice(checkpoint).map_err(|error| error.to_string())?;
+            crate::unpack(checkpoint)?;
         let mut this = Self::new(identity, model, state.time.time_type(), settings);
         (this.mom, this.deferred) = this.take_on(state);
         // When the present waits began is not kept.

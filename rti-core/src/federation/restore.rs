@@ -31,7 +31,8 @@ impl Federation {
             if told.is_empty() && requester != FederateHandle::RTI {
                 return;
             }
-            match outcome.and_then(|Saved(snapshot)| Ok((this.successors(&snapshot)?, snapshot))) {
+            let pair = |Saved(saved)| crate::guarded(|| Ok((this.successors(&saved)?, saved)));
+            match outcome.and_then(pair) {
                 Ok((members, snapshot)) => {
                     out.broadcast(
                         &told,

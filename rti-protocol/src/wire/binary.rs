@@ -2,8 +2,10 @@
 
 use bincode::{
     config::{self, Config},
+    de::{BorrowDecode, Decoder, DecoderImpl, read::SliceReader},
     enc::write::Writer,
-    error::EncodeError,
+    error::{DecodeError, EncodeError},
+    serde::BorrowCompat,
 };
 use bytes::BytesMut;
 use serde::{Deserialize, Serialize};
@@ -36,8 +38,12 @@ pub(crate) fn put(fields: &impl Serialize, out: &mut BytesMut) {
 /// Bytes left over are ignored: they are fields that a newer peer has added.
 #[inline(always)]
 pub(crate) fn get<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, WireError> {
-    match bincode::serde::borrow_decode_from_slice(bytes, config()) {
-        Ok((fields, _)) => Ok(fields),
+    let mut decoder = DecoderImpl::new(SliceReader::new(bytes), config(), ());
+    // A string is allocated before it is read, so no more of the limit is left than there are bytes.
+    let spent = decoder.claim_bytes_read(MAX_RTI_FRAME.saturating_sub(bytes.len()));
+    match spent.and_then(|()| BorrowCompat::borrow_decode(&mut decoder)) {
+        Ok(BorrowCompat(fields)) => Ok(fields),
+        Err(DecodeError::LimitExceeded) => Err(WireError::Malformed("a field overruns it".into())),
         Err(error) => Err(WireError::Malformed(error.to_string())),
     }
 }

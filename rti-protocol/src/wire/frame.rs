@@ -220,6 +220,15 @@ mod tests {
     }
 
     #[test]
+    fn a_text_that_overruns_its_frame_is_refused_before_room_is_made_for_it() {
+        for length in [2, 1_u64 << 29] {
+            let frame = [&b"\x0c\0\0\0\x01\x0c\0"[..], &length.to_le_bytes(), b"x"].concat();
+            let error = FederateCodec.decode(&mut frame[..].into()).unwrap_err();
+            assert_eq!(error.to_string(), "malformed frame: a field overruns it");
+        }
+    }
+
+    #[test]
     fn callbacks_and_fields_of_a_newer_rti_are_skipped() {
         let mut buffer = BytesMut::from(&b"\x04\0\0\0\x04\xff\xff?"[..]);
         buffer.put_slice(b"\x0f\0\0\0\x04\x01\0\x01\0\0\0\0\0\0\0xnew");

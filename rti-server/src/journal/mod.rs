@@ -158,16 +158,7 @@ impl Journals {
         recover: impl Fn(S, &[&[u8]]) -> Result<T, String>,
     ) -> io::Result<Vec<T>> {
         let read = |path: &PathBuf| {
-            let bytes = fs::read(path).map_err(|error| error.to_string())?;
-            let (first, entries) = file::blocks(&bytes)?;
-            let Opening { build, state } = rmp_serde::from_slice(first)
-                .map_err(|error| format!("it cannot be decoded: {error}"))?;
-            if build != self.build && !entries.is_empty() {
-                return Err("another build of rti-server wrote it and was not stopped in order, \
-                    and only that one can replay it: start it, and stop it with SIGTERM"
-                    .into());
-            }
-            recover(state, &entries)
+            self.read(&fs::read(path).map_err(|error| error.to_string())?, &recover)
         };
         let refuse = |path: &PathBuf, cause: String| {
             let advice = "To start without what it holds, move the file away";
@@ -176,6 +167,22 @@ impl Journals {
         };
         let paths = self.of_kind(kind)?;
         paths.iter().map(|path| read(path).map_err(|cause| refuse(path, cause))).collect()
+    }
+
+    /// Gives one file's checkpoint and blocks of entries to `recover`.
+    pub fn read<S: DeserializeOwned, T>(
+        &self,
+        bytes: &[u8],
+        recover: impl FnOnce(S, &[&[u8]]) -> Result<T, String>,
+    ) -> Result<T, String> {
+        let (first, entries) = file::blocks(bytes)?;
+        let Opening { build, state } = rti_core::unpack(first)?;
+        if build != self.build && !entries.is_empty() {
+            return Err("another build of rti-server wrote it and was not stopped in order, \
+                and only that one can replay it: start it, and stop it with SIGTERM"
+                .into());
+        }
+        rti_core::guarded(|| recover(state, &entries))
     }
 
     fn opening(&self, state: impl Serialize) -> Block {

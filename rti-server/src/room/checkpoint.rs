@@ -1,6 +1,6 @@
 //! The state that a federation's journal begins with, and the way back from a journal to a hall.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use rti_core::{Federation, Storage};
@@ -18,6 +18,9 @@ use crate::{
     Directory,
     connection::{Connection, Origin, Session},
 };
+
+/// More than one federation ever seats. Room is made for every seat up to the highest that is taken.
+const SEATS: SeatId = 1 << 17;
 
 /// It must open in every later release: a field that is added needs a default. Sessions and flows are
 /// lent for writing, and owned after reading.
@@ -75,6 +78,9 @@ impl Checkpoint {
         blocks: &[&[u8]],
         directory: &Directory,
     ) -> Result<(Charter, Hall), String> {
+        if self.members.iter().any(|member| member.seat >= SEATS) {
+            return Err("a member's seat is out of range".into());
+        }
         let mut hall = Hall::new(Federation::reopen(&self.federation)?);
         (hall.now, hall.awaited) = (self.now, self.awaited);
         let seat = |Member { seat, federate, session, flow }| {
@@ -92,6 +98,7 @@ impl Checkpoint {
                     hall.replay(entry, directory).ok_or("an entry does not fit those before it")?;
                 }
             }
+            Instant::now().checked_sub(hall.now).ok_or("its age is out of range")?;
             Ok((self.charter, hall))
         })
     }
