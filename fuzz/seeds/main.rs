@@ -9,6 +9,7 @@ mod traffic;
 use std::{fs, path::Path};
 
 use fastrand::Rng;
+use rmpv::Value;
 use rti_fuzz::{frames, journals, models, packed, saves, values};
 use rti_tests::Link;
 
@@ -42,6 +43,7 @@ fn seeds() -> [(&'static str, Run, Inputs, Inputs); 5] {
     let federations = runs.iter().flat_map(|it| &it.journals).map(Vec::as_slice).chain([&old[..]]);
     let journaled = (federations.map(|file| journal(journals::FEDERATION, file)))
         .chain(runs.iter().map(|it| journal(journals::SESSION, &it.session)));
+    let extreme = extremes(&runs[0].save[16..]);
     let blocks = [&[2][..], &1_u64.to_le_bytes(), b"\x01\x80"].concat();
 
     let alone = MODELS.map(|text| text.as_bytes().to_vec());
@@ -59,9 +61,34 @@ fn seeds() -> [(&'static str, Run, Inputs, Inputs); 5] {
         ("frames", frames::run, whole, traffic.flat_map(|it| it.variations()).collect()),
         ("models", models::run, alone[..4].to_vec(), mixed.collect()),
         ("values", values::run, valued.collect(), Vec::new()),
-        ("saves", saves::run, saved.map(|file| file[16..].to_vec()).collect(), Vec::new()),
+        ("saves", saves::run, saved.map(|file| file[16..].to_vec()).collect(), extreme),
         ("journals", journals::run, journaled.collect(), vec![blocks]),
     ]
+}
+
+/// `packed` once for each number after its model, with that number huge. Chance would take long over it.
+fn extremes(packed: &[u8]) -> Inputs {
+    fn numbers(rest: &mut &[u8], found: &mut Vec<[usize; 2]>) {
+        let before = *rest;
+        let (value, header) = (packed::take(rest).unwrap(), if before[0] < 0xa0 { 1 } else { 3 });
+        let parts = match value {
+            Value::Integer(_) => return found.push([before.len(), rest.len()]),
+            Value::Array(items) => items.len(),
+            Value::Map(fields) => 2 * fields.len(),
+            _ => return,
+        };
+        *rest = &before[header..];
+        (0..parts).for_each(|_| numbers(rest, found));
+    }
+    // The model is the first field.
+    let (mut rest, mut found) = (&packed[b"\x8c\xa3fdd".len()..], Vec::new());
+    packed::take(&mut rest);
+    while !rest.is_empty() {
+        numbers(&mut rest, &mut found);
+    }
+    let huge = packed::encode(&[(u32::MAX - 1).into()]);
+    let places = found.into_iter().map(|left| left.map(|it| packed.len() - it));
+    places.map(|[start, end]| [&packed[..start], &huge, &packed[end..]].concat()).collect()
 }
 
 /// A journal's state and entries.

@@ -1,6 +1,6 @@
 //! A federation of the scenarios' sample model, whose output is encoded and thrown away.
 
-use std::sync::LazyLock;
+use std::{sync::LazyLock, time::Duration};
 
 use bytes::BytesMut;
 use fom::Fom;
@@ -50,8 +50,9 @@ impl Stage {
         drop(self.call(member, FederationCall::Acknowledge { count: u32::MAX }));
     }
 
-    /// Looks at all that an operator can, and then loses the members.
+    /// Looks at all that an operator can an hour later, and then loses the members.
     pub fn wind_up(mut self) {
+        self.federation.tick(Duration::from_secs(3600), &mut self.out);
         let (federation, connections) = (&self.federation, &Connections::new());
         drop((federation.federates(connections), federation.waits(connections)));
         drop((federation.flows(), federation.overview(), federation.synchronization_points()));

@@ -68,9 +68,7 @@ impl Federation {
             for (federate, step) in steps {
                 self.take_step(federate, step, out);
             }
-            while let Some((deletion, object)) = { self.objects.doomed().next() }
-                && !self.time.lies_ahead(deletion)
-            {
+            while let Some(object) = self.objects.pop_doomed_if(|it| !self.time.lies_ahead(it)) {
                 self.end(object);
             }
         }

@@ -205,6 +205,7 @@ impl Mom {
     /// A member whose report is due. Periods that have been missed are not made up for.
     pub fn pop_due(&mut self, now: Duration) -> Option<FederateHandle> {
         let &(due, federate) = self.schedule.first().filter(|entry| entry.0 <= now)?;
+        self.schedule.pop_first();
         let period = self[federate].period;
         self.set_period(federate, period, if now < due + period { due } else { now });
         Some(federate)
@@ -229,4 +230,12 @@ impl std::ops::IndexMut<FederateHandle> for Mom {
     fn index_mut(&mut self, federate: FederateHandle) -> &mut Ledger {
         &mut self.ledgers[&federate]
     }
+}
+
+#[test]
+fn a_stray_entry_in_a_stored_schedule_is_due_only_once() {
+    let (mut mom, federate, now) = (Mom::default(), FederateHandle(1), Duration::from_secs(1));
+    mom.joined(federate, &[], Duration::ZERO);
+    mom.schedule.insert((now, federate));
+    assert_eq!([mom.pop_due(now), mom.pop_due(now)], [Some(federate), None]);
 }

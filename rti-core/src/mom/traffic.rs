@@ -57,6 +57,8 @@ impl Counts {
     pub fn add_many(&mut self, class: u32, count: u64) {
         let class = class as usize;
         if class >= self.0.len() {
+            // A file may name any class, and a failed allocation would end every federation.
+            assert!(class < 1 << 22, "no model has a class {class}");
             self.0.resize(class + 1, 0);
         }
         self.0[class] += count;
@@ -97,4 +99,10 @@ impl Tally {
     pub fn total(&self) -> u64 {
         self.0.iter().map(Counts::total).sum()
     }
+}
+
+#[test]
+#[should_panic = "no model has a class"]
+fn no_room_is_made_for_a_class_that_cannot_be() {
+    Counts::default().add(u32::MAX);
 }

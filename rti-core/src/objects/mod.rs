@@ -366,6 +366,14 @@ impl Objects {
         Some(handle)
     }
 
+    /// Takes the earliest timestamped deletion off the list if it `is_due`, and gives its object.
+    pub fn pop_doomed_if(
+        &mut self,
+        is_due: impl FnOnce(MessageRetractionHandle) -> bool,
+    ) -> Option<ObjectInstanceHandle> {
+        Some(self.doomed.first_entry().filter(|first| is_due(*first.key()))?.remove())
+    }
+
     /// The timestamped deletions that are under way, earliest first.
     pub fn doomed(&self) -> impl Iterator<Item = (MessageRetractionHandle, ObjectInstanceHandle)> {
         self.doomed.iter().map(|(&deletion, &handle)| (deletion, handle))

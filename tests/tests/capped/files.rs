@@ -74,6 +74,17 @@ fn classes_in_a_journal_cannot_form_a_ring() {
 }
 
 #[test]
+fn a_stray_entry_among_the_deletions_does_not_hang_the_federation() {
+    capped(64, || {
+        let list = |numbers: &[u32]| Value::from_iter(numbers.iter().copied());
+        let deletions = Value::Map(vec![(list(&[0, 1, 1]), list(&[1, 1]))]);
+        let rti = recover("federation.state.objects.doomed", deletions)?;
+        rti_tests::block_on(rti.directory().evict("Exercise", "b", ""))?;
+        Ok(())
+    })
+}
+
+#[test]
 fn a_save_that_is_nested_without_end_is_refused() {
     capped(64, || {
         let state = [&b"\x81\xa1x"[..], &[0x91; 100_000]].concat();
