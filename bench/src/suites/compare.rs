@@ -64,6 +64,12 @@ impl Contest {
         Self { ours: Trial { side: Side::Partita(scheme), ..self.ours.clone() }, ..self.clone() }
     }
 
+    /// Partita with a journal against Partita without one.
+    fn journaled(&self) -> Self {
+        let ours = Trial { journaled: true, ..self.ours.clone() };
+        Self { ours, baseline: self.ours.clone(), relay: None }
+    }
+
     fn pinned(self) -> Self {
         let pin = |trial| Trial { pinned: true, ..trial };
         Self { ours: pin(self.ours), baseline: pin(self.baseline), relay: self.relay.map(pin) }
@@ -149,5 +155,11 @@ fn rows(plan: &Plan) -> Vec<Row> {
             note: Some("the same while `rtictl record` runs."),
             ..recorded.row("watched-record", reflections, Times(0.7))
         },
+        Row {
+            note: Some("this row and the next two have `--journal` against Partita without it."),
+            ..small.journaled().row("journal-updates", reflections, Times(0.75))
+        },
+        two.journaled().row("journal-lockstep-2", steps, Times(0.75)),
+        eight.journaled().row("journal-lockstep-8", steps, Times(0.75)),
     ]
 }

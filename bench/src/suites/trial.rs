@@ -29,6 +29,7 @@ pub struct Trial {
     /// The workload and its options, between spaces.
     pub arguments: String,
     pub pinned: bool,
+    pub journaled: bool,
     pub onlooker: Option<Tool>,
 }
 
@@ -41,7 +42,7 @@ pub enum Tool {
 impl Side {
     pub fn runs(self, workload: &str, count: u32) -> Trial {
         let arguments = format!("{workload} --count {count}");
-        Trial { side: self, arguments, pinned: false, onlooker: None }
+        Trial { side: self, arguments, pinned: false, journaled: false, onlooker: None }
     }
 }
 
@@ -52,6 +53,7 @@ impl fmt::Display for Trial {
             Side::Peer => write!(f, "the peer"),
             Side::Relay => write!(f, "the bare relay"),
         }?;
+        f.write_str(if self.journaled { " with a journal" } else { "" })?;
         f.write_str(match self.onlooker {
             Some(Tool::Console) => " with a console",
             Some(Tool::Recorder) => " with a recorder",
@@ -103,7 +105,10 @@ impl Programs {
             Side::Partita(scheme) => {
                 let mut server = command(&self.server)?;
                 server.args(["--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0", "--log", "off"]);
-                server.arg("--data-dir").arg(data.path());
+                server
+                    .arg("--data-dir")
+                    .arg(data.path())
+                    .args(trial.journaled.then_some("--journal"));
                 (Daemon::announcing(&mut server)?, scheme, federates(&this)?)
             }
             Side::Relay => {
