@@ -43,6 +43,9 @@ impl View {
 }
 
 impl Message {
+    /// What [`size`](Self::size) counts besides values and tag.
+    pub const OVERHEAD: usize = 256;
+
     /// A message with no tag, in receive order, sent reliably to the default region.
     pub fn plain(sender: FederateHandle, content: Content) -> Self {
         let (tag, transportation) = (Tag::default(), TransportationTypeHandle::RELIABLE);
@@ -60,7 +63,7 @@ impl Message {
 
     /// About how much memory it takes while it is held. Saves count on the formula.
     pub fn size(&self) -> usize {
-        256 + self.content.size() + self.tag.len()
+        Self::OVERHEAD + self.content.size() + self.tag.len()
     }
 
     pub fn is_best_effort(&self) -> bool {

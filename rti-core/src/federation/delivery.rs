@@ -9,7 +9,7 @@ use crate::{
     Federates,
     message::{Message, Part, View},
     outbox::Post,
-    time::{BUDGET, Step},
+    time::{MOST_BYTES, MOST_MESSAGES, Step},
 };
 
 impl Federation {
@@ -101,9 +101,9 @@ impl Federation {
         match self.time.full().into_iter().find(|&federate| would_hold(self, federate)) {
             None => Ok(()),
             Some(federate) => Err(Error::RTIinternalError(format!(
-                "{:?} has reached the limit of {} MiB of held messages, and must advance before it is sent more",
+                "{:?} has reached the limit of {} MiB or {MOST_MESSAGES} held messages, and must advance before it is sent more",
                 self.members[federate].name,
-                BUDGET >> 20
+                MOST_BYTES >> 20
             ))),
         }
     }

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub use self::{
     bounds::Bounds,
     hold::{Hold, Pace, Stop},
-    queue::BUDGET,
+    queue::{MOST_BYTES, MOST_MESSAGES},
     timeline::{Demand, Goal, Step, Timeline},
 };
 use crate::{ByFederate, Federates, message::Message};

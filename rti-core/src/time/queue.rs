@@ -10,9 +10,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::message::Message;
 
-/// From this many bytes, nothing more may be sent into a queue. Only an advance drains it, and that
-/// may be waiting for the sender, so the sender cannot be made to wait instead.
-pub const BUDGET: usize = 512 << 20;
+/// From this many bytes of values and tags, or this many messages, nothing more may be sent into a
+/// queue. Only an advance drains it, and that may be waiting for the sender, so the sender cannot be
+/// made to wait instead.
+pub const MOST_BYTES: usize = 128 << 20;
+pub const MOST_MESSAGES: usize = 1_250_000;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Queue {
@@ -104,7 +106,7 @@ impl Queue {
     }
 
     pub fn is_full(&self) -> bool {
-        self.bytes >= BUDGET
+        self.bytes >= MOST_BYTES + self.len() * Message::OVERHEAD || self.len() >= MOST_MESSAGES
     }
 
     /// How many will be received in timestamp order.
@@ -114,5 +116,28 @@ impl Queue {
 
     pub fn len(&self) -> usize {
         self.timestamp_order.len() + self.receive_order.len()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rti_protocol::{FederateHandle, InteractionClassHandle, Tag};
+
+    use super::*;
+    use crate::message::Content;
+
+    #[test]
+    fn a_queue_is_full_by_its_bytes_or_by_its_messages() {
+        for (size, most) in [(1 << 20, 128), (0, MOST_MESSAGES)] {
+            let (class, values) = (InteractionClassHandle(1), Default::default());
+            let content = Content::Interaction { class, target: None, values };
+            let tag = Tag::from(&vec![0; size]);
+            let message = Arc::new(Message { tag, ..Message::plain(FederateHandle(1), content) });
+            let mut queue = Queue::default();
+            while !queue.is_full() {
+                queue.hold(message.clone(), true);
+            }
+            assert_eq!(queue.len(), most);
+        }
     }
 }

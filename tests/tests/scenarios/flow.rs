@@ -284,12 +284,12 @@ fn a_full_queue_of_held_messages_refuses_more_until_it_drains(rti: &Rti) {
     let [mut a, mut b] = rti.federation().exchanging(["Ping"]).timed(1).join(["a", "b"])?;
     let (ping, bulk) = (a.get_interaction_class_handle("Ping")?, vec![0; 64 << 20]);
     let mut held = Vec::new();
-    for _ in 0..8 {
+    for _ in 0..2 {
         held.extend(a.send_interaction_with_time(ping, ParameterValues::default(), &bulk, 9)?);
     }
     a.flush()?;
     let cause = a.send_at(5, "Ping").fails_with(Error::RTIinternalError);
-    assert!(cause.contains(r#""b" has reached the limit of 512 MiB"#), "{cause}");
+    assert!(cause.contains(r#""b" has reached the limit of 128 MiB"#), "{cause}");
 
     held.into_iter().try_for_each(|message| a.retract(message))?;
     a.send_at(6, "Ping")?;
