@@ -297,3 +297,38 @@ pub(crate) async fn off_thread<T: Send + 'static>(
     let outcome = tokio::task::spawn_blocking(work).await;
     outcome.unwrap_or_else(|error| Err(Error::RTIinternalError(error.to_string())))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Rti;
+
+    #[tokio::test]
+    async fn a_panic_ends_its_federation_and_its_journal_and_nothing_else() {
+        let data = tempfile::tempdir().unwrap();
+        let (threads, journal) = (std::num::NonZeroUsize::MIN, Some(crate::Durability::Crash));
+        let config = Config { threads, journal, ..Config::new(data.path()) };
+        let running = async |rti: &Rti| {
+            Vec::from_iter(rti.directory().federations().await.into_iter().map(|it| it.name))
+        };
+        let rti = Rti::start(config.clone()).unwrap();
+        for federation in ["doomed", "sound"] {
+            let create = ExecutionCall::CreateFederationExecution {
+                federation: federation.into(),
+                modules: vec![FomModule::new(
+                    "empty.fed",
+                    "(FED (Federation f) (FEDversion v1.3))",
+                )],
+                mim: None,
+                time_type: TimeType::Integer64,
+                if_absent: false,
+            };
+            rti.directory().clone().answer(create, Caller::Operator).await.unwrap();
+        }
+        let doomed = rti.directory().find("doomed").unwrap();
+        assert!(doomed.inspect(|_| -> () { panic!("a fault in the engine") }).await.is_err());
+        assert_eq!(running(&rti).await, ["sound"]);
+        drop(rti);
+        assert_eq!(running(&Rti::start(config).unwrap()).await, ["sound"]);
+    }
+}

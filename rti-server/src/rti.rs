@@ -171,7 +171,7 @@ async fn accept(listener: TcpListener, directory: Directory) {
             // Writes are batched by the turn already, so the kernel need not hold any back.
             socket.set_nodelay(true)?;
             SockRef::from(&socket).set_tcp_keepalive(
-                &TcpKeepalive::new().with_time(KEEPALIVE).with_interval(KEEPALIVE),
+                &TcpKeepalive::new().with_time(KEEPALIVE).with_interval(KEEPALIVE).with_retries(3),
             )?;
             Ok(entrance::admit(Stream::Tcp(socket), peer.to_string(), directory.clone()))
         });

@@ -18,7 +18,7 @@ use tokio::{
 use tokio_util::io::poll_read_buf;
 
 use super::session::Buffers;
-use crate::stream::Stream;
+use crate::stream::{Pulse, Stream};
 
 /// How much is read from one connection before the others get their turn.
 const TURN: usize = 256 << 10;
@@ -38,6 +38,8 @@ pub struct Line {
     /// That for the latest stream.
     grace: Duration,
     read_this_turn: usize,
+    /// As it was at the latest look.
+    pulse: Pulse,
 }
 
 enum Health {
@@ -61,7 +63,15 @@ impl Line {
     /// One with no stream yet.
     pub fn new(grace: Duration) -> Self {
         let (stream, preamble, health) = (None, Bytes::new(), Health::Up);
-        Self { stream, preamble, health, most_grace: grace, grace, read_this_turn: 0 }
+        Self {
+            stream,
+            preamble,
+            health,
+            most_grace: grace,
+            grace,
+            read_this_turn: 0,
+            pulse: Pulse::Idle,
+        }
     }
 
     pub fn grace(&self) -> Duration {
@@ -173,6 +183,17 @@ impl Line {
             };
             output.advance(progress(ready!(written)?)?);
         }
+    }
+
+    /// Drops a connection whose host has died. Returns true if another look is needed.
+    pub fn take_pulse(&mut self) -> bool {
+        let pulse = self.stream().and_then(Stream::socket).map_or(Pulse::Idle, |it| Pulse::of(it));
+        let earlier = std::mem::replace(&mut self.pulse, pulse);
+        if [earlier, pulse] == [Pulse::Silent; 2] && self.is_up() {
+            self.stream = None;
+            self.await_resume("its host has stopped answering".into());
+        }
+        pulse != Pulse::Idle
     }
 
     /// Starts the grace period.

@@ -101,6 +101,11 @@ impl Connection {
         self.line.outage()
     }
 
+    /// Drops a connection whose host has died. Returns true if another look is needed.
+    pub fn take_pulse(&mut self) -> bool {
+        self.line.take_pulse()
+    }
+
     pub fn rehome(&mut self) -> io::Result<()> {
         self.line.stream().map_or(Ok(()), Stream::rehome)
     }

@@ -112,6 +112,15 @@ impl Room {
         }
     }
 
+    /// Looks for hosts that have died. Any turn has this done soon after, and so does a doubt.
+    pub(super) fn take_pulses(&mut self) {
+        for seat in self.hall.seats.iter_mut() {
+            if seat.connection.take_pulse() {
+                seat.waker.wake_by_ref();
+            }
+        }
+    }
+
     /// When the operator's patience runs out with a member that holds up a sender, and with which.
     #[inline]
     pub(super) fn next_eviction(&self) -> Option<(Instant, FederateHandle)> {

@@ -194,7 +194,8 @@ impl Room {
             match is_review {
                 true => {
                     let connections = self.hall.seats.connections(opened);
-                    self.vigil.review(now, self.hall.federation.waits(&connections))
+                    self.vigil.review(now, self.hall.federation.waits(&connections));
+                    self.take_pulses();
                 }
                 false => self.vigil.stir(),
             }

@@ -11,6 +11,9 @@ use tokio::runtime::Handle;
 use super::{Door, door::Mail};
 use crate::Directory;
 
+/// The room also looks for dead hosts at each review, so they are never further apart than this.
+const LONGEST: Duration = Duration::from_secs(10);
+
 pub struct Vigil {
     long: Duration,
     door: Door,
@@ -39,7 +42,7 @@ impl Vigil {
         self.is_set = true;
         let door = self.door.clone();
         self.alarms.spawn(async move {
-            tokio::time::sleep(delay).await;
+            tokio::time::sleep(delay.min(LONGEST)).await;
             door.post(Mail::Review);
         });
     }

@@ -1,5 +1,6 @@
 //! The transports that a connection can run over.
 
+mod pulse;
 mod tls;
 mod websocket;
 
@@ -17,8 +18,8 @@ use tokio::{
 };
 use tokio_rustls::server::TlsStream;
 
-pub use self::tls::Tls;
 use self::websocket::WebSocket;
+pub use self::{pulse::Pulse, tls::Tls};
 
 #[derive(Debug)]
 pub enum Stream {
