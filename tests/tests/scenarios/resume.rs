@@ -20,20 +20,20 @@ use crate::{
 const SCHEMES: [&str; 4] = ["tcp", "fedpro", "tls", "fedpro+tls"];
 
 /// Passes connections on to an RTI, and cuts them.
-struct Relay {
-    address: SocketAddr,
+pub struct Relay {
+    pub address: SocketAddr,
     /// The federate's side of each connection, as it is made.
-    connections: mpsc::Receiver<TcpStream>,
+    pub connections: mpsc::Receiver<TcpStream>,
     /// Where connections go. While it is `None`, they are closed at once.
     target: Arc<Mutex<Option<SocketAddr>>>,
 }
 
 impl Relay {
     /// Cuts each connection in mid-read once `budget` bytes have gone one way, behind `noise`.
-    fn new(rti: &Rti, budget: usize, noise: &'static [u8]) -> Outcome<Self> {
+    pub fn new(rti: SocketAddr, budget: usize, noise: &'static [u8]) -> Outcome<Self> {
         let listener = TcpListener::bind("127.0.0.1:0")?;
         let (made, connections) = mpsc::channel();
-        let target = Arc::new(Mutex::new(Some(rti.listen())));
+        let target = Arc::new(Mutex::new(Some(rti)));
         let relay = Self { address: listener.local_addr()?, connections, target: target.clone() };
         thread::spawn(move || -> Option<()> {
             loop {
@@ -84,7 +84,7 @@ impl Site {
         });
         // Only TLS can tell that bytes were garbled on the way.
         let noise: &[u8] = if scheme.ends_with("tls") { &[0; 20 << 10] } else { &[] };
-        let relay = Relay::new(&rti, budget, noise)?;
+        let relay = Relay::new(rti.listen(), budget, noise)?;
         Ok(Self { address: certificate.address(scheme, relay.address), rti, relay })
     }
 

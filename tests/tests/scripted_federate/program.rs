@@ -33,6 +33,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 thread::spawn(move || federate.callbacks().count());
                 return Ok(());
             }
+            ["listen"] => {
+                println!("listening");
+                return listen(&mut federate);
+            }
             ref other => return Err(format!("unknown command {other:?}").into()),
         };
         println!("{}", outcome.as_ref().map_or_else(Error::name, |()| "done"));
@@ -46,4 +50,19 @@ fn burst(federate: &mut Federate, count: u32) -> Result<()> {
     let data = federate.get_parameter_handle(note, "Data")?;
     (0..count)
         .try_for_each(|n| federate.send_interaction(note, [(data, [0; 64])], &n.to_be_bytes()))
+}
+
+/// Hears notes until it is killed, or until one's tag is not the next number.
+fn listen(federate: &mut Federate) -> Result<(), Box<dyn std::error::Error>> {
+    let mut next = None;
+    loop {
+        let federate_sdk::Callback::ReceiveInteraction { tag, .. } = federate.next_callback()?
+        else {
+            return Err("heard something other than a note".into());
+        };
+        let number = u32::from_be_bytes(tag[..].try_into()?);
+        if next.replace(number + 1).is_some_and(|next| next != number) {
+            return Err(format!("note {number} is out of turn").into());
+        }
+    }
 }

@@ -9,6 +9,8 @@ mod processes;
 mod relay;
 mod reports;
 mod saves;
+#[cfg(target_os = "linux")]
+mod soak;
 mod steering;
 #[cfg(target_os = "linux")]
 mod users;
