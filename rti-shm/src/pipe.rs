@@ -119,6 +119,12 @@ impl Pipe {
         }
     }
 
+    /// Whether the other side has ended. It reads nothing.
+    pub fn is_hung_up(&self) -> bool {
+        let bell = &mut [PollFd::new(&self.bell, PollFlags::RDHUP)];
+        poll(bell, Some(&Timespec::default())).is_ok_and(|ready| ready > 0)
+    }
+
     /// Tells the other side that nothing more is coming. What has been written still reaches it.
     pub fn finish(&self) -> io::Result<()> {
         self.bell.shutdown(Shutdown::Write)

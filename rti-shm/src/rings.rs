@@ -89,7 +89,13 @@ impl Rings {
 
 impl Ring<'_> {
     pub fn is_empty(&self) -> bool {
-        self.marks.written.get() == self.marks.read.get()
+        self.unread(self.marks.read.get()) == 0
+    }
+
+    /// Marks that make no sense count as none, or the reader would never get to see its peer's end.
+    fn unread(&self, position: u64) -> usize {
+        let used = self.marks.written.get().wrapping_sub(position);
+        if used <= CAPACITY as u64 { used as usize } else { 0 }
     }
 
     /// Copies in as much as fits before the ring's end or its reader, and tells how much.
@@ -107,9 +113,8 @@ impl Ring<'_> {
     /// Copies out as much as `into` has room for before the ring's end, and tells how much.
     pub fn read(&self, into: &mut impl BufMut) -> usize {
         let (position, room) = (self.marks.read.get(), into.chunk_mut());
-        let (used, offset) =
-            (self.marks.written.get().wrapping_sub(position), position as usize % CAPACITY);
-        let count = room.len().min(used as usize).min(CAPACITY - offset);
+        let offset = position as usize % CAPACITY;
+        let count = room.len().min(self.unread(position)).min(CAPACITY - offset);
         if count > 0 {
             // SAFETY: `offset + count` is within the ring and `count` within `room`, which this fills.
             unsafe {
@@ -138,6 +143,7 @@ mod tests {
             reset();
             let count = ring.read(&mut Vec::with_capacity(bytes.len()));
             assert!(read as usize % CAPACITY + count <= CAPACITY);
+            assert!(written.wrapping_sub(read) <= CAPACITY as u64 || ring.is_empty());
         }
     }
 

@@ -185,6 +185,8 @@ impl Link {
         match ready!(self.outlet.poll_successor(cx, &self.transport, cause)) {
             Ok(Leg { transport, from, first }) => {
                 (self.transport, self.ended, self.watched) = (transport, None, None);
+                #[cfg(target_os = "linux")]
+                self.watched_pipe.take();
                 self.repeated = from.map_or(0, |from| self.received - from);
                 client.resumed();
                 client.input.bytes.extend_from_slice(&first);

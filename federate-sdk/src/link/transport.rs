@@ -136,6 +136,10 @@ impl Transport {
         const CLOSED: PollFlags = PollFlags::RDHUP;
         #[cfg(not(target_os = "linux"))]
         const CLOSED: PollFlags = PollFlags::HUP;
+        #[cfg(target_os = "linux")]
+        if let Self::Shared(pipe) = self {
+            return pipe.is_hung_up();
+        }
         self.socket()
             .is_some_and(|socket| has(socket, CLOSED, Some(Duration::ZERO)).unwrap_or(true))
     }
