@@ -122,7 +122,7 @@ fn text(bytes: &[u8]) -> &str {
 
 fn compare_measures_both_sides_of_every_row() {
     let rows = Bench::new("compare --runs 1 --scale 0.002").rows();
-    assert_eq!(rows.len(), 22);
+    assert_eq!(rows.len(), 25);
     for row in rows {
         let name = row["row"].as_str().unwrap();
         let needs_linux = ["pinned", "memory", "shm"].iter().any(|word| name.contains(word));
@@ -130,7 +130,7 @@ fn compare_measures_both_sides_of_every_row() {
             continue;
         }
         assert!(row["ratio"].as_f64() > Some(0.0) && row["met"].is_boolean(), "{row}");
-        let has_relay = !["events", "latejoin", "regions", "typed", "watched"]
+        let has_relay = !["events", "latejoin", "regions", "typed", "watched", "journal"]
             .iter()
             .any(|it| name.starts_with(it));
         assert_eq!(row["share_of_relay"].as_f64() > Some(0.0), has_relay, "{row}");
@@ -173,10 +173,10 @@ fn scale_measures_both_sizes_of_every_row() {
         return;
     }
     let rows = Bench::new("scale --runs 1 --scale 0.01").rows();
-    assert_eq!(rows.len(), 12);
+    assert_eq!(rows.len(), 13);
     for row in rows {
         assert!(row["ours"].is_object(), "{row}");
-        assert_eq!(row["baseline"].is_object(), row["row"] != "idle", "{row}");
+        assert_eq!(row["baseline"].is_object(), !row["row"].to_string().contains("idle"), "{row}");
     }
 }
 

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::{
     Plan, Server,
     row::{Figure, Goal, Row},
-    trial::{TCP, Trial},
+    trial::{Side, TCP, Trial},
 };
 
 #[derive(clap::Args)]
@@ -51,6 +51,10 @@ fn rows(plan: &Plan) -> Vec<Row> {
     };
     let milliseconds = |key| Figure { factor: 1e-3, ..Figure::new(key, "ms") };
     let percent = |key| Figure { factor: 100.0, ..Figure::new(key, "% of a core") };
+    let idle = |name, side: Side| Row {
+        goal: Some(Goal::AtMost(1.0)),
+        ..Row::new(name, percent("cores"), side.runs("idle", plan.scaled(5000)))
+    };
     vec![
         cost("latejoin-register", "us_per_item", "µs/object", &latejoin),
         cost("latejoin-discover", "discover_us_per_item", "µs/object", &latejoin),
@@ -61,11 +65,9 @@ fn rows(plan: &Plan) -> Vec<Row> {
         cost("federations", "us_per_item", "µs/round trip", &federations),
         row("federations-daemon-cpu", percent("server_cores"), &federations, None),
         cost("queued", "us_per_item", "µs/message", &queued),
-        row("stall-by-join", milliseconds("longest_us"), &joinstall, None),
-        row("stall-by-save", milliseconds("longest_us"), &savestall, None),
-        Row {
-            goal: Some(Goal::AtMost(1.0)),
-            ..Row::new("idle", percent("cores"), TCP.runs("idle", plan.scaled(5000)))
-        },
+        row("stall-by-join", milliseconds("longest_us"), &joinstall, Some(Goal::AtMost(20.0))),
+        row("stall-by-save", milliseconds("longest_us"), &savestall, Some(Goal::AtMost(20.0))),
+        idle("idle", TCP),
+        idle("idle-shm", Side::Partita("shm")),
     ]
 }
