@@ -11,7 +11,7 @@ use rti_core::{Federation, Identity};
 use rti_protocol::{admin::*, *};
 
 use crate::{
-    Config,
+    Callers, Config,
     connection::{Origin, Outcome, Sessions},
     journal::Journals,
     modules::Shelf,
@@ -171,9 +171,18 @@ impl Directory {
                 let report = report.collect();
                 return Ok(Some(Callback::ReportFederationExecutionMembers { federation, report }));
             }
+            // The gate has dealt with the first one, if it matters.
+            Connect { credentials } => {
+                if let (Callers::Users(users), Caller::Federate { login, .. }) =
+                    (&self.0.config.callers, caller)
+                    && !credentials.is_none()
+                    && login != Some(users.log_in(&credentials, None).await?)
+                {
+                    return Err(Error::Unauthorized("another user needs another session".into()));
+                }
+            }
             // A connection deals with these itself.
             JoinFederationExecution { .. }
-            | Connect { .. }
             | Flush {}
             | ReportBacklog { .. }
             | ReportReceived { .. }

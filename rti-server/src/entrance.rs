@@ -32,8 +32,10 @@ enum Opening {
 /// Serves a new connection.
 pub async fn admit(stream: Stream, peer: String, directory: Directory) {
     let tls = directory.config().tls.as_ref();
+    let has_users = matches!(directory.config().callers, Callers::Users(_));
     let handshakes = async {
-        let mut stream = stream.accept(tls).await?;
+        let ration = if has_users { 2 * gate::MAX_UNKNOWN } else { u64::MAX };
+        let mut stream = stream.accept(tls, ration).await?;
         let opening = read_opening(&mut stream).await?;
         #[cfg(target_os = "linux")]
         if let Opening::Unknown(rti_protocol::wire::SHARE_MEMORY) = opening {
@@ -50,7 +52,7 @@ pub async fn admit(stream: Stream, peer: String, directory: Directory) {
         _ => return tracing::debug!(peer, "a connection ended before its greeting"),
     };
     let is_remote = peer.parse().is_ok_and(|it: SocketAddr| !it.ip().to_canonical().is_loopback());
-    let has_secrets = is_remote && matches!(directory.config().callers, Callers::Users(_));
+    let has_secrets = is_remote && has_users;
     let exposed = stream.is_plain() && (has_secrets || tls.is_some_and(|tls| tls.required));
     let refusal = exposed.then(|| "this RTI accepts only connections with TLS".to_owned());
     let (session, refusal) = match opening {

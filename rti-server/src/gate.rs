@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// The most bytes that are taken from a federate that has not said who it is.
-const MAX_UNKNOWN: u64 = 64 << 10;
+pub const MAX_UNKNOWN: u64 = 64 << 10;
 
 /// Lets a session through once it has connected as a user. With a `refusal`, that is its answer.
 /// A session has one attempt.
@@ -48,6 +48,7 @@ pub async fn pass(connection: &mut Connection, refusal: Option<Error>) -> Result
         Ok(login) => {
             tracing::info!(peer, user = login.name, "connected");
             connection.session.login = Some(login);
+            connection.trust();
             Ok(())
         }
         Err(error) => {

@@ -23,7 +23,6 @@ impl crate::Rti {
             journals.read(file, |it: Checkpoint, blocks| it.replay(blocks, directory))?;
         rmp_serde::to_vec_named(&Checkpoint::of(&mut hall, &charter))
             .map_err(|it| it.to_string())?;
-        drop(Room::new(charter, hall, directory));
         Ok(())
     }
 }
@@ -51,7 +50,7 @@ pub fn recover(directory: &Directory) -> io::Result<()> {
         let federates = hall.seats.iter().count();
         tracing::info!(federation = &*charter.name, federates, "recovered");
         let mut room = Room::new(charter, hall, directory);
-        room.recovered(directory);
+        room.recovered(directory)?;
         rooms.push(room);
     }
 

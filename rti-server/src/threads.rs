@@ -8,7 +8,7 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use tokio::runtime::{self, Handle};
+use tokio::runtime::{self, Handle, Runtime};
 use tokio_util::sync::CancellationToken;
 
 #[derive(Debug, Default)]
@@ -18,7 +18,7 @@ pub struct Threads {
     turn: AtomicUsize,
     /// Each has had one large federation to itself, and is free again.
     spare: Mutex<Vec<Handle>>,
-    running: Mutex<Vec<JoinHandle<()>>>,
+    running: Mutex<Vec<JoinHandle<Runtime>>>,
     stop: CancellationToken,
 }
 
@@ -36,7 +36,10 @@ impl Threads {
         let (handle, stopped) = (runtime.handle().clone(), self.stop.clone().cancelled_owned());
         let mut running = self.running.lock();
         let thread = thread::Builder::new().name(format!("rti-{}", running.len()));
-        running.push(thread.spawn(move || runtime.block_on(stopped))?);
+        running.push(thread.spawn(move || {
+            runtime.block_on(stopped);
+            runtime
+        })?);
         Ok(handle)
     }
 
@@ -68,9 +71,11 @@ impl Threads {
     /// Ends all their tasks, and waits for them.
     pub fn stop(&self) {
         self.stop.cancel();
-        while let Some(thread) = { self.running.lock().pop() } {
-            // A panic there has been printed already.
-            let _ = thread.join();
-        }
+        // All halt before any task is dropped, or one could take a name that another has just let go.
+        let threads = std::iter::from_fn(|| self.running.lock().pop());
+        // A panic there has been printed already.
+        let halted = Vec::from_iter(threads.filter_map(|thread| thread.join().ok()));
+        // The caller may be in a runtime, where none can be dropped.
+        thread::scope(|scope| halted.into_iter().for_each(|it| _ = scope.spawn(|| drop(it))));
     }
 }

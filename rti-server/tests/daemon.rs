@@ -176,7 +176,8 @@ fn the_admin_api_answers_local_tools_and_no_foreign_page() {
         ("/api/federations", 200, "[]"),
         ("/api/federates?federation=a%2Fb", 404, r#"{"error":"no federation called \"a/b\""#),
         ("/api/federates", 400, "missing field `federation`"),
-        ("/", 404, "/api/federations"),
+        ("/", 200, "<title>Partita</title>"),
+        ("/api", 404, "/api/federations"),
     ] {
         let answer = get(admin, target, "Host: localhost");
         assert!(answer.0 == status && answer.1.contains(body), "{target}: {answer:?}");

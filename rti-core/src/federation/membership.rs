@@ -30,6 +30,7 @@ impl Federation {
             return Err(pause.exception());
         }
         let name = self.members.choose_name(name)?;
+        self.forget_routes();
         if !modules.is_empty() {
             let known = self.modules().len();
             self.model = self.model.extend(&modules).map_err(model::exception)?;

@@ -97,6 +97,15 @@ impl Connection {
         !self.line.is_up()
     }
 
+    pub fn is_given_up(&self) -> bool {
+        self.line.is_given_up()
+    }
+
+    /// The federate has said who it is.
+    pub fn trust(&mut self) {
+        self.line.stream().into_iter().for_each(Stream::trust);
+    }
+
     pub fn outage(&self) -> Option<std::ops::Range<tokio::time::Instant>> {
         self.line.outage()
     }
@@ -164,6 +173,7 @@ impl Connection {
             tokio::spawn(resumption.refuse(Refusal::UnknownSession));
             return Default::default();
         }
+        resumption.stream.trust();
         // The answer tells how much has been read.
         self.kept = None;
         let last = self.line.hang_up(&mut self.session.buffers);

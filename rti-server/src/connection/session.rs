@@ -206,7 +206,8 @@ impl Session {
     /// The calls that have been read, if they are native ones and may be handled now.
     #[inline]
     pub fn native_input(&mut self) -> Option<&mut BytesMut> {
-        (self.is_native() && self.errand.is_none()).then_some(&mut self.buffers.input.bytes)
+        (self.is_native() && self.errand.is_none() && !self.is_held)
+            .then_some(&mut self.buffers.input.bytes)
     }
 
     /// Does what reading `bytes` did.

@@ -69,7 +69,8 @@ impl Appender {
         file.as_file_mut().write_all(&[&MAGIC[..], &VERSION.to_le_bytes()].concat())?;
         first.flush(file.as_file(), durability)?;
         let file = file.persist(path)?;
-        durability.settle(folder)?;
+        // A caller that goes on with the old file must not leave this one behind.
+        durability.settle(folder).inspect_err(|_| _ = std::fs::remove_file(path))?;
         Ok(Self(file, durability))
     }
 

@@ -1,6 +1,7 @@
 //! Writing one federation's journal.
 
 use std::{
+    io,
     path::PathBuf,
     sync::Arc,
     time::{Duration, Instant},
@@ -10,13 +11,18 @@ use serde::Serialize;
 use tokio::runtime::Handle;
 
 use super::{
-    Journals,
+    Journals, about,
     file::{Appender, Block},
 };
 
 /// A checkpoint is due after this many bytes of entries, or [`GROWTH`] times the last one's size.
 const LEAST_RUN: usize = 32 << 20;
 const GROWTH: usize = 4;
+
+/// A few bytes can ask for much work, which a replay does again. So one is also due after this much
+/// work, or [`WORK_GROWTH`] times what the last one took.
+const LEAST_WORK: Duration = Duration::from_millis(400);
+const WORK_GROWTH: u32 = 10;
 
 /// Entries that have had no effect yet are written once there are this many bytes of them.
 const BACKLOG: usize = 256 << 10;
@@ -30,6 +36,8 @@ pub struct Log {
     state: State,
     /// The entries that have not been written.
     block: Block,
+    /// How much more work may be done before a checkpoint.
+    work: Duration,
 }
 
 enum State {
@@ -43,7 +51,13 @@ impl Log {
     /// It begins with a checkpoint.
     pub fn new(journals: Arc<Journals>, federation: &str) -> Self {
         let (path, until) = (journals.federation_path(federation), Instant::now());
-        Self { journals, path, state: State::Closed { until }, block: Block::default() }
+        Self {
+            journals,
+            path,
+            state: State::Closed { until },
+            block: Block::default(),
+            work: LEAST_WORK,
+        }
     }
 
     #[inline]
@@ -52,6 +66,12 @@ impl Log {
             rmp_serde::encode::write(self.block.payload(), entry)
                 .expect("plain data always encodes");
         }
+    }
+
+    /// The entries have taken this much more time to handle.
+    #[inline]
+    pub fn worked(&mut self, time: Duration) {
+        self.work = self.work.saturating_sub(time);
     }
 
     #[inline]
@@ -73,31 +93,37 @@ impl Log {
     #[inline]
     pub fn wants_checkpoint(&self) -> bool {
         match self.state {
-            State::Open { room, .. } => room == 0,
+            State::Open { room, .. } => room == 0 || self.work.is_zero(),
             State::Closed { until } => Instant::now() >= until,
         }
     }
 
-    /// Starts the journal afresh from `state`, which has all the entries so far in it.
-    pub fn checkpoint(&mut self, state: impl Serialize) {
-        let first = self.journals.opening(state);
-        let room = LEAST_RUN.max(GROWTH * first.len());
-        self.block = Block::default();
-        match Appender::create(&self.path, first, self.journals.durability) {
-            Ok(file) => {
-                let old = std::mem::replace(&mut self.state, State::Open { file, room });
-                // Closing the file that was replaced frees its pages, which takes milliseconds.
-                if let (State::Open { file, .. }, Ok(runtime)) = (old, Handle::try_current()) {
-                    runtime.spawn_blocking(|| drop(file));
-                }
-            }
-            Err(error) => self.fail(error),
+    /// Starts the journal afresh from `state`, which must be where the committed entries lead. If that
+    /// fails, the file is as it was.
+    pub fn checkpoint<S: Serialize>(&mut self, state: impl FnOnce() -> S) -> io::Result<()> {
+        let began = Instant::now();
+        let first = self.journals.opening(state());
+        self.work = LEAST_WORK.max(WORK_GROWTH * began.elapsed());
+        let next = LEAST_RUN.max(GROWTH * first.len());
+        match &mut self.state {
+            State::Open { room, .. } => *room = next,
+            State::Closed { until } => *until = Instant::now() + RETRY,
         }
+        let file =
+            Appender::create(&self.path, first, self.journals.durability).map_err(|error| {
+                about(format!("cannot write a checkpoint to {:?}", self.path), error)
+            })?;
+        let old = std::mem::replace(&mut self.state, State::Open { file, room: next });
+        // Closing the file that was replaced frees its pages, which takes milliseconds.
+        if let (State::Open { file, .. }, Ok(runtime)) = (old, Handle::try_current()) {
+            runtime.spawn_blocking(|| drop(file));
+        }
+        Ok(())
     }
 
     /// A full disk must not end an exercise, and a journal that is behind must not be recovered from.
     #[cold]
-    fn fail(&mut self, error: std::io::Error) {
+    fn fail(&mut self, error: io::Error) {
         let path = &self.path;
         tracing::error!(
             ?path,

@@ -10,7 +10,7 @@ mod origin;
 
 use std::{
     fs::{self, File, TryLockError},
-    io,
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
@@ -102,13 +102,13 @@ impl Journals {
             }
             self.of_kind(SESSION)?.into_iter().try_for_each(fs::remove_file)?;
         }
-        match self.durability {
-            Durability::PowerCut => self.close(),
-            Durability::Crash => {
-                fs::write(&marker, boot)?;
-                File::open(marker)?.sync_all().and(Durability::PowerCut.settle(&self.folder))
-            }
+        if self.durability.syncs() {
+            return self.close();
         }
+        // Half of it would pass for another boot's.
+        let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
+        file.write_all(&boot)?;
+        file.persist(marker)?.sync_all().and(Durability::PowerCut.settle(&self.folder))
     }
 
     /// Gets all that has been written onto the disk.

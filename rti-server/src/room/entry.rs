@@ -22,8 +22,12 @@ pub enum Entry<'a, S = &'a Session> {
     Wrote(FederateHandle, usize),
     Errand(FederateHandle, Outcome),
     Resume(FederateHandle, Claim),
+    /// Its connection has been given up, with calls still to be handled.
+    Forsake(FederateHandle),
     Lose(FederateHandle, End),
     WaitForTaps(bool),
+    /// Making one ends the engine's routes, and so changes when credit is returned.
+    Checkpoint,
     Intervene(Intervention),
     Stored(Result<(), String>),
     Loaded(Result<bytes::Bytes, String>),

@@ -57,6 +57,10 @@ impl Hall {
             }
             Entry::Errand(member, outcome) => self.session(member)?.end_errand(outcome),
             Entry::Resume(member, claim) => _ = self.session(member)?.resume(claim),
+            Entry::Forsake(member) => {
+                self.seats.get(self.seats.of(member)?)?.flow.is_forsaken = true
+            }
+            Entry::Checkpoint => _ = self.federation.checkpoint(),
             Entry::Lose(member, end) => self.seats.of(member).map(|_| self.lose(member, end))?,
             Entry::WaitForTaps(is_congested) => self.seats.wait_for_taps(is_congested),
             Entry::Intervene(intervention) => _ = self.intervene(intervention),

@@ -57,7 +57,9 @@ impl Room {
         loop {
             log.note(|| Entry::Serve(member));
             let need = hall.serve(id);
-            let Some(Seat { federate, connection, waker, .. }) = hall.seats.get(id) else { return };
+            let Some(Seat { federate, connection, waker, flow, .. }) = hall.seats.get(id) else {
+                return;
+            };
             // A restore changes it.
             member = *federate;
             let cx = &mut Context::from_waker(waker);
@@ -73,7 +75,12 @@ impl Room {
                 },
                 Need::Admission => {
                     let bytes = connection.read_ahead(cx);
-                    return log.note(|| Entry::Read(member, bytes.into()));
+                    log.note(|| Entry::Read(member, bytes.into()));
+                    if !connection.is_given_up() {
+                        return;
+                    }
+                    log.note(|| Entry::Forsake(member));
+                    flow.is_forsaken = true;
                 }
                 Need::Errand => {
                     let Poll::Ready(outcome) = connection.poll_errand(cx) else { return };
@@ -127,7 +134,9 @@ impl Room {
         let (patience, seats) = (self.limits.stall?, &self.hall.seats);
         let stalls = seats.iter().filter_map(|(_, sender)| sender.stall());
         let due = stalls.flat_map(|(since, readers)| {
-            readers.filter(|&id| id != TAPS).map(move |id| (since + patience, seats[id].federate))
+            let readers = readers.filter(|&id| id != TAPS).map(|id| &seats[id]);
+            readers
+                .map(move |it| (it.flow.since.unwrap_or(since).max(since) + patience, it.federate))
         });
         due.min()
     }

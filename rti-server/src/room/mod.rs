@@ -19,7 +19,7 @@ mod seats;
 mod taps;
 mod vigil;
 
-use std::time::Duration;
+use std::{io, time::Duration};
 
 use rti_core::Storage;
 use rti_protocol::*;
@@ -38,7 +38,9 @@ pub use self::{
     taps::{Fidelity, Tap},
 };
 use self::{door::Mail, entry::Entry, scribe::Scribe, seat::TAPS, taps::Taps, vigil::Vigil};
-use crate::{Directory, Limits, directory::Listing, journal::Log, store::Store};
+use crate::{
+    Directory, Limits, connection::Session, directory::Listing, journal::Log, store::Store,
+};
 
 /// With this many objects and held messages, a late join or a save takes long enough for other
 /// federations to notice. The room then moves to a thread of its own.
@@ -101,10 +103,10 @@ impl Room {
     }
 
     /// Starts a journal afresh for a hall that has been recovered from one.
-    pub fn recovered(&mut self, directory: &Directory) {
+    pub fn recovered(&mut self, directory: &Directory) -> io::Result<()> {
         self.hall.federation.set_settings(directory.config().settings);
         self.hall.seats.wait_for_taps(false);
-        self.checkpoint_if_due();
+        self.checkpoint()
     }
 
     /// Runs the federation until it is destroyed.
@@ -190,6 +192,7 @@ impl Room {
             std::mem::take(&mut self.heirs).into_iter().for_each(|heir| self.join(heir));
             self.see_off();
             self.hall.take_storage().into_iter().for_each(|request| self.use_disk(request));
+            self.log.0.iter_mut().for_each(|log| log.worked(opened.elapsed() - now));
             self.checkpoint_if_due();
             match is_review {
                 true => {
@@ -260,9 +263,17 @@ impl Room {
 
     #[inline]
     fn checkpoint_if_due(&mut self) {
-        if let Some(log) = self.log.0.as_mut().filter(|log| log.wants_checkpoint()) {
-            log.checkpoint(Checkpoint::of(&mut self.hall, &self.door.charter));
+        if self.log.0.as_ref().is_some_and(Log::wants_checkpoint) {
+            self.checkpoint().unwrap_or_else(|error| tracing::error!("{error}"));
         }
+    }
+
+    fn checkpoint(&mut self) -> io::Result<()> {
+        let Some(log) = &mut self.log.0 else { return Ok(()) };
+        // The old file may have to go on.
+        log.note(&Entry::<&Session>::Checkpoint);
+        log.commit();
+        log.checkpoint(|| Checkpoint::of(&mut self.hall, &self.door.charter))
     }
 
     fn use_disk(&mut self, request: Storage) {
@@ -290,11 +301,10 @@ impl Room {
 /// A room is dropped between two turns when the RTI stops, and within one when it panics.
 impl Drop for Room {
     fn drop(&mut self) {
-        let Some(log) = &mut self.log.0 else { return };
-        if std::thread::panicking() {
+        match std::thread::panicking() {
             // Its federates are told that it has ended, and a replay would only fail again.
-            return log.discard();
+            true => self.log.0.iter_mut().for_each(Log::discard),
+            false => self.checkpoint().unwrap_or_else(|error| tracing::error!("{error}")),
         }
-        log.checkpoint(Checkpoint::of(&mut self.hall, &self.door.charter));
     }
 }

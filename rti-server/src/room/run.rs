@@ -14,6 +14,8 @@ pub struct Run {
     pub native: Vec<SeatId>,
     /// The others, whose frames are numbered one by one.
     pub others: Vec<FederateHandle>,
+    /// One of them is congested.
+    pub feeds_congested: bool,
     frames: BytesMut,
     spares: wire::Spares,
 }
@@ -35,5 +37,6 @@ impl Run {
         self.spares.renew(&mut self.frames, size);
         self.receivers.clear();
         self.others.clear();
+        self.feeds_congested = false;
     }
 }

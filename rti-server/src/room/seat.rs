@@ -40,6 +40,12 @@ pub struct Seat {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Flow {
     pub congested: bool,
+    /// When that last changed. It is only for an operator's deadline.
+    #[serde(skip)]
+    pub since: Option<Instant>,
+    /// Its connection has been given up. Its last calls do not wait, so that it can be lost.
+    #[serde(default)]
+    pub is_forsaken: bool,
     /// The senders whose credit this member holds up.
     pub stalls: BTreeSet<SeatId>,
     /// The congested members that hold up this one's credit.
@@ -96,7 +102,8 @@ impl Seat {
     fn admits(&self, &Request { mode, ref call, cost }: &Request) -> bool {
         // The SDK sends calls of this group whether or not it has credit.
         let paid = self.flow.withheld < WINDOW || cost == 0 || matches!(call, Call::Federation(_));
-        paid && (mode == Mode::Tell || self.connection.session.unwritten() < OVERFULL)
+        let has_room = || mode == Mode::Tell || self.connection.session.unwritten() < OVERFULL;
+        (paid && has_room()) || self.flow.is_forsaken
     }
 
     /// Writes what the stream takes, and tells how much that is.
@@ -117,7 +124,9 @@ impl Seat {
         // One that is held up itself cannot catch up, and holding up others could close a circle.
         let behind = session.is_behind() && flow.stalled_by.is_empty();
         let changed = flow.congested != (behind || session.unwritten() > limit);
-        flow.congested ^= changed;
+        if changed {
+            (flow.congested, flow.since) = (!flow.congested, Some(Instant::now()));
+        }
         if is_released || self.flow.parked.as_ref().is_some_and(|request| self.admits(request)) {
             self.waker.wake_by_ref();
         }

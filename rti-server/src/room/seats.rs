@@ -29,6 +29,8 @@ pub struct Seats {
     staged: BytesMut,
     /// The congested members that it has fed.
     fed: Vec<SeatId>,
+    /// The send that is being repeated has fed one of them.
+    has_fed: bool,
     /// A lossless tap is behind. Every call feeds it.
     is_tap_congested: bool,
     encodings: Encodings,
@@ -138,12 +140,14 @@ impl Seats {
         let Some(seat) = self.all.get_mut(caller) else { return };
         let sender = seat.federate;
         let Some(lent) = seat.admitted_input() else { return };
-        let (mut input, mut cost) = (std::mem::take(lent), 0);
+        let (mut input, mut cost, mut withheld) = (std::mem::take(lent), 0, 0);
         self.call = Some(Handling { caller, mode: Mode::Tell });
         while let Some((send, size)) = wire::peek_plain_send(&input[cost..])
             && federation.repeat(sender, &send, |to, part, how| self.pass_on(to, part, how))
         {
             cost += size;
+            withheld +=
+                size * usize::from(std::mem::take(&mut self.has_fed) | self.is_tap_congested);
         }
         self.call = None;
         self.end_run();
@@ -154,7 +158,8 @@ impl Seats {
             .native_input()
             .into_iter()
             .for_each(|it| std::mem::swap(it, &mut input));
-        self.charge(caller, cost);
+        self.all[caller].connection.session.refund(cost - withheld);
+        self.charge(caller, withheld);
     }
 
     fn end_run(&mut self) {
@@ -165,6 +170,7 @@ impl Seats {
     fn begin_run(&mut self, receivers: &[FederateHandle]) {
         self.end_run();
         self.run.receivers.extend(receivers);
+        let fed = self.fed.len();
         for &receiver in receivers {
             match self.seat_for(receiver).filter(|&id| self.all[id].connection.session.is_native())
             {
@@ -172,6 +178,7 @@ impl Seats {
                 None => self.run.others.push(receiver),
             }
         }
+        self.run.feeds_congested = self.fed.len() > fed;
     }
 
     /// Returns the credit of calls that have been handled, unless they have fed a congested member.
@@ -265,6 +272,7 @@ impl Seats {
             self.begin_run(receivers);
         }
         self.run.add(send, delivery);
+        self.has_fed |= self.run.feeds_congested;
         if !self.run.others.is_empty() {
             let others = std::mem::take(&mut self.run.others);
             self.broadcast(&others, &send.callback(delivery.clone()));

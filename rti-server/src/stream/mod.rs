@@ -37,8 +37,9 @@ const TLS: u8 = 0x16;
 const HTTP: u8 = b'G';
 
 impl Stream {
-    /// Answers the TLS and WebSocket handshakes that a new connection begins with, if any.
-    pub async fn accept(mut self, tls: Option<&Tls>) -> io::Result<Self> {
+    /// Answers the TLS and WebSocket handshakes that a new connection begins with, if any. No layer
+    /// takes in more than `ration` bytes until the stream is [trusted](Self::trust).
+    pub async fn accept(mut self, tls: Option<&Tls>, ration: u64) -> io::Result<Self> {
         match (self.peek().await?, tls) {
             (Some(TLS), Some(tls)) => self = Self::Tls(Box::new(tls.accept(self).await?)),
             (Some(TLS), None) => {
@@ -47,9 +48,15 @@ impl Stream {
             _ => {}
         }
         if self.peek().await? == Some(HTTP) {
-            self = Self::WebSocket(Box::new(WebSocket::accept(self).await?));
+            self = Self::WebSocket(Box::new(WebSocket::accept(self, ration).await?));
         }
         Ok(self)
+    }
+
+    pub fn trust(&mut self) {
+        if let Self::WebSocket(socket) = self {
+            socket.trust();
+        }
     }
 
     /// Invites the other side to share memory, and goes on through that.

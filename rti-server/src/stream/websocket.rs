@@ -10,7 +10,7 @@ use bytes::Bytes;
 use futures_core::Stream as _;
 use futures_sink::Sink;
 use rti_protocol::wire::MAX_FRAME;
-use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, ReadBuf, Take};
 use tokio_tungstenite::{
     WebSocketStream, accept_hdr_async_with_config,
     tungstenite::{
@@ -31,12 +31,18 @@ const SKIPS: usize = 64;
 
 #[derive(Debug)]
 pub struct WebSocket {
-    messages: WebSocketStream<Stream>,
+    messages: WebSocketStream<Rationed>,
     unread: Bytes,
 }
 
+/// A message is gathered whole before any of it is seen, so a limit on strangers must lie below it.
+#[derive(Debug)]
+struct Rationed(Take<Stream>);
+
 impl WebSocket {
-    pub async fn accept(stream: Stream) -> io::Result<Self> {
+    /// The stream ends after `ration` bytes, unless it is [trusted](Self::trust) before.
+    pub async fn accept(stream: Stream, ration: u64) -> io::Result<Self> {
+        let stream = Rationed(stream.take(ration));
         let limit = Some(MAX_FRAME);
         let config = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit);
         // Answers to the pings of a peer that never reads would pile up.
@@ -46,14 +52,18 @@ impl WebSocket {
     }
 
     pub fn stream(&self) -> &Stream {
-        self.messages.get_ref()
+        self.messages.get_ref().0.get_ref()
     }
 
     pub fn stream_mut(&mut self) -> &mut Stream {
-        self.messages.get_mut()
+        self.messages.get_mut().0.get_mut()
     }
 
-    fn messages(&mut self) -> Pin<&mut WebSocketStream<Stream>> {
+    pub fn trust(&mut self) {
+        self.messages.get_mut().0.set_limit(u64::MAX);
+    }
+
+    fn messages(&mut self) -> Pin<&mut WebSocketStream<Rationed>> {
         Pin::new(&mut self.messages)
     }
 }
@@ -114,5 +124,33 @@ impl AsyncWrite for WebSocket {
     fn poll_shutdown(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
         ready!(self.messages().poll_close(cx)).map_err(io::Error::other)?;
         Pin::new(self.stream_mut()).poll_shutdown(cx)
+    }
+}
+
+impl AsyncRead for Rationed {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.0).poll_read(cx, buffer)
+    }
+}
+
+impl AsyncWrite for Rationed {
+    fn poll_write(
+        mut self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
+        Pin::new(self.0.get_mut()).poll_write(cx, bytes)
+    }
+
+    fn poll_flush(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(self.0.get_mut()).poll_flush(cx)
+    }
+
+    fn poll_shutdown(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(self.0.get_mut()).poll_shutdown(cx)
     }
 }

@@ -170,6 +170,34 @@ fn nothing_is_served_ahead_of_a_login_or_behind_a_failed_one() -> Outcome {
 }
 
 #[test]
+fn a_stranger_cannot_have_a_large_websocket_message_gathered() -> Outcome {
+    let site = Site::new()?;
+    let address = site.rti.listen();
+    let (mut socket, _) =
+        tungstenite::client(format!("ws://{address}"), TcpStream::connect(address)?).unwrap();
+    let message = [&GREETING[..], &vec![0; 64 << 20]].concat();
+    assert!(socket.send(message.into()).is_err());
+    Ok(())
+}
+
+#[test]
+fn a_session_cannot_change_its_user() -> Outcome {
+    let site = Site::new()?;
+    let mut calls = BytesMut::new();
+    let connects = [&*site.token, "sésame", "wrong", &site.token]
+        .map(|it| ExecutionCall::Connect { credentials: Credentials::password(it) });
+    for call in connects.into_iter().chain([ExecutionCall::Terminate {}]) {
+        wire::put_call(Mode::Ask, &call.into(), &mut calls);
+    }
+    let succeeded = |it: &_| matches!(it, FromRti::Control(Control::Answer { outcome: Ok(_) }));
+    assert_eq!(
+        Vec::from_iter(said_to(&site, &calls)?.iter().map(succeeded)),
+        [true, false, false, true]
+    );
+    Ok(())
+}
+
+#[test]
 fn a_session_that_a_certificate_has_opened_is_resumed_only_with_one() -> Outcome {
     let site = Site::new()?;
     let (address, pem) = (site.rti.listen(), site.authority.issue("radar.test")?);

@@ -307,3 +307,27 @@ fn an_evicted_federate_that_only_sends_is_stopped(rti: &Rti) {
     assert!(cause.contains("too loud"), "{cause}");
     assert!(matches!(sender.next_callback()?, Callback::FederateResigned { .. }));
 }
+
+#[test]
+fn a_few_sends_to_a_stalled_reader_do_not_slow_the_many_to_others() -> Outcome {
+    let rti = Rti::start(Link::TCP, |_| {});
+    let [mut filler, stalled] =
+        rti.federation().exchanging(["Ping"]).join(["filler", "stalled"])?;
+    let [mut sender, mut keen] = chatting(&rti).join(["sender", "keen"])?;
+    sender.publish_interaction("Ping")?;
+    let [bulk, note] = [Series::new("Ping", 100_000)?, Series::new("Note", 1000)?];
+    thread::scope(|scope| {
+        scope.spawn(|| bulk.send(&mut filler, 500).unwrap());
+        while block_on(rti.server().directory().waits(Federation::NAME))?.is_empty() {}
+        let hearing = scope.spawn(|| hears_series(&mut keen, 20_000));
+        for n in 0..20_000_u32 {
+            sender.send_interaction(note.class, &note.values, &n.to_be_bytes())?;
+            if n.is_multiple_of(20) {
+                sender.send_interaction(bulk.class, ParameterValues::default(), "")?;
+            }
+        }
+        hearing.join().unwrap();
+        stalled.abort();
+        Ok(())
+    })
+}

@@ -88,3 +88,25 @@ fn an_operator_can_have_a_stalled_reader_evicted() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn a_sender_that_dies_while_it_is_held_up_is_lost() -> Outcome {
+    let rti = Rti::start(Link::TCP, |_| {});
+    let federation = rti.federation().exchanging(["Note"]);
+    let [mut watcher, _stalled] =
+        [rti.federation().member("watcher")?, federation.member("stalled")?];
+    let relay = crate::resume::Relay::new(rti.listen(), usize::MAX, &[])?;
+    let mut sender = rti.connect_at(format!("fedpro://{}", relay.address), "sender")?;
+    sender.join_federation_execution("sender", "actor", Federation::NAME)?;
+    sender.publish_interaction("Note")?;
+    let series = Series::new("Note", 50_000)?;
+    thread::scope(|scope| {
+        scope.spawn(|| series.send(&mut sender, u32::MAX).fails_with(NotConnected));
+        while block_on(rti.server().directory().waits(Federation::NAME)).unwrap().is_empty() {}
+        relay.cut()
+    })?;
+    // This waits until its namesake is lost.
+    watcher.resign_federation_execution(NoAction)?;
+    watcher.join_federation_execution("sender", "actor", Federation::NAME)?;
+    Ok(())
+}

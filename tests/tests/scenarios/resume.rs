@@ -50,7 +50,7 @@ impl Relay {
         Ok(relay)
     }
 
-    fn cut(&self) -> Outcome {
+    pub fn cut(&self) -> Outcome {
         Ok(self.connections.recv_timeout(PATIENCE)?.shutdown(Shutdown::Both)?)
     }
 }

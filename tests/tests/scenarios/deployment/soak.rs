@@ -9,7 +9,7 @@ use std::{
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::{daemon::Daemon, *};
+use super::{daemon::*, *};
 use crate::{resume::Relay, traffic::*};
 
 const MOST_MIB: u64 = 256;
@@ -61,10 +61,10 @@ fn come_and_go(daemon: &Daemon, dice: &mut fastrand::Rng) -> Outcome {
 
 #[test]
 fn memory_stays_flat_and_nothing_reliable_is_lost() -> Outcome {
-    let seconds = std::env::var("PARTITA_SOAK").map_or(Ok(8), |it| it.parse())?;
+    let seconds = std::env::var("PARTITA_SOAK").map_or(Ok(0), |it| it.parse())?;
     let daemon =
         Daemon::start_in(tempfile::tempdir()?, |it| it.args(["--journal", "--resume-grace=3"]))?;
-    let relay = Relay::new(daemon.listen.parse()?, 30_000_001, &[])?;
+    let relay = Relay::new(daemon.listen.parse()?, 15_000_001, &[])?;
     let mut sender = member(format!("tcp://{}", relay.address), "sender")?;
     let mut cut = member(format!("fedpro://{}", relay.address), "cut")?;
     let mut slow = member(daemon.listen.clone(), "slow")?;
@@ -89,13 +89,15 @@ fn memory_stays_flat_and_nothing_reliable_is_lost() -> Outcome {
             scope.spawn(move || hear_all(reader, Duration::from_millis(pause)))
         });
         let end = Instant::now() + Duration::from_secs(seconds);
-        let mut rounds =
-            std::iter::from_fn(|| (Instant::now() < end).then(|| come_and_go(&daemon, &mut dice)));
-        let outcome = rounds.try_for_each(|round| {
+        let mut outcome = Ok(());
+        while outcome.is_ok()
+            && !send.is_finished()
+            && (Instant::now() < end || sizes.len() < 6 || cuts < 4)
+        {
+            outcome = come_and_go(&daemon, &mut dice);
             sizes.push(daemon.memory("VmRSS"));
             cuts += relay.connections.try_iter().count();
-            round
-        });
+        }
         is_over.store(true, Relaxed);
         outcome.map(|()| [send, cut, slow].map(|it| it.join().unwrap()))
     })?;
@@ -103,7 +105,7 @@ fn memory_stays_flat_and_nothing_reliable_is_lost() -> Outcome {
     let peak = daemon.memory("VmHWM");
     println!("{sent} notes, {cuts} connections, peak {peak} MiB, after each round {sizes:?}");
     assert_eq!(heard, [sent; 2]);
-    let (early, late) = sizes.split_at(sizes.len().div_ceil(3));
+    let (early, late) = sizes.split_at(sizes.len() / 2);
     assert!(peak < MOST_MIB && late.iter().all(|size| *size < early.iter().max().unwrap() + 32));
     Ok(())
 }

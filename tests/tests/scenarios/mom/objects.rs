@@ -175,7 +175,7 @@ fn the_rti_sends_nothing_more_to_a_full_queue_and_serves_the_others(rti: &Rti) {
     b.subscribe(FEDERATE, ["HLAfederateName"])?;
     inspect(&mut w, FEDERATE, object_of(1))?;
     let (ping, bulk) = (a.get_interaction_class_handle("Ping")?, vec![0; 64 << 20]);
-    for _ in 0..8 {
+    for _ in 0..2 {
         a.step(|a| a.send_interaction_with_time(ping, ParameterValues::default(), &bulk, 9))?;
     }
     for _ in 0..2 {

@@ -13,6 +13,8 @@ const LABEL: &str = "s-7ae127d7df4853bc8e13f5b18cd893aa";
 fn killed() -> Outcome<(Journaled, Actor, PathBuf, usize)> {
     let mut rti = Journaled::start(&[])?;
     let mut a = rti.member("tcp", "a")?;
+    // Joining is work, and must not bring on a checkpoint below.
+    rti.restart(Signal::TERM)?;
     a.advance_to(1, PATIENCE)?;
     let [file] = rti.files("journal").try_into().unwrap();
     let earlier = fs::read(&file)?.len();
@@ -126,6 +128,32 @@ fn a_full_disk_costs_the_journal_for_a_while_and_never_the_exercise() -> Outcome
     rti.restart(Signal::KILL)?;
     a.flush()?;
     assert_eq!(rti.rtictl(&["federates", "Exercise"])?[0]["time"].to_string(), last.to_string());
+    Ok(())
+}
+
+#[test]
+fn a_stop_or_a_start_on_a_full_disk_loses_nothing() -> Outcome {
+    let mut rti = Journaled::start(&[])?;
+    let mut a = rti.member("tcp", "a")?;
+    let file = rti.files("journal").remove(0);
+    rti.restart(Signal::TERM)?;
+    // The entries have the tag once. A checkpoint has it with the point, and in the output too.
+    a.register_federation_synchronization_point("large", &vec![0; 100_000])?;
+    a.flush()?;
+    let room = Rlimit { current: Some(fs::metadata(file)?.len() + 1000), maximum: None };
+    prlimit(Some(rti.pid()), Resource::Fsize, room)?;
+    rti.end(Signal::TERM)?;
+    assert!(rti.log().contains("cannot write a checkpoint"), "{}", rti.log());
+
+    rti.come_back().and_then(|()| rti.end(Signal::KILL))?;
+    for blocks in ["0", "8"] {
+        let (daemon, mut limited) = (rti.command(), Command::new("sh"));
+        limited.args(["-c", r#"ulimit -f "$0" && exec "$@""#, blocks]).arg(daemon.get_program());
+        let output = limited.args(daemon.get_args()).current_dir(&rti.site).output()?;
+        assert!(String::from_utf8(output.stderr)?.contains("File too large"));
+    }
+    rti.come_back()?;
+    assert_eq!(a.advance_to(1, PATIENCE)?, LogicalTime::from(1));
     Ok(())
 }
 

@@ -111,3 +111,49 @@ fn a_federate_that_does_not_come_back_is_lost_after_a_fresh_grace_period() -> Ou
     a.hears([grant(5)]);
     Ok(())
 }
+
+#[test]
+fn a_create_that_crosses_a_stop_does_not_replace_a_federation() -> Outcome {
+    use rti_protocol::{ExecutionCall, wire};
+    let mut rti = Journaled::start(&[])?;
+    // The second federation is on another thread than the lobby.
+    let first = FederationSpec::new("First").module(sample_module());
+    rti.connect("tcp", "founder")?.create_federation_execution(&first)?;
+    let mut a = rti.member("tcp", "a")?;
+    let create = ExecutionCall::CreateFederationExecution {
+        federation: "Exercise".into(),
+        modules: vec![sample_module()],
+        mim: None,
+        time_type: TimeType::Integer64,
+        if_absent: true,
+    };
+    let mut creates = bytes::BytesMut::from(&wire::GREETING[..]);
+    (0..10).for_each(|_| wire::put_call(wire::Mode::Ask, &create.clone().into(), &mut creates));
+    for _ in 0..3 {
+        let mut sockets = Vec::new();
+        for _ in 0..20 {
+            sockets.push(std::net::TcpStream::connect(&rti.listen)?);
+            sockets.last().unwrap().write_all(&creates)?;
+        }
+        sockets[19].peek(&mut [0])?;
+        rti.restart(Signal::TERM)?;
+        a.flush()?;
+    }
+    Ok(())
+}
+
+#[test]
+fn an_async_federate_resumes_while_it_computes() -> Outcome {
+    on_each_scheme(&[], |rti, scheme| {
+        block_on(async {
+            let mut a = Federate::connect(format!("{scheme}://{}", rti.listen)).await?;
+            a.create_or_join(&spec(), "a", "actor").await?;
+            rti.restart(Signal::KILL)?;
+            assert!(
+                (0..1000).any(|_| rti.rtictl(&["why", "Exercise"]).unwrap()["waits"] == json!([]))
+            );
+            assert_eq!(a.advance_to(1, PATIENCE).await?, LogicalTime::from(1));
+            Ok(())
+        })
+    })
+}
