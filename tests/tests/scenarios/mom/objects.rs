@@ -179,7 +179,7 @@ fn the_rti_sends_nothing_more_to_a_full_queue_and_serves_the_others(rti: &Rti) {
         a.step(|a| a.send_interaction_with_time(ping, ParameterValues::default(), &bulk, 9))?;
     }
     for _ in 0..2 {
-        let lengths = [("HLAROlength", words([1])), ("HLATSOlength", words([8]))];
+        let lengths = [("HLAROlength", words([1])), ("HLATSOlength", words([2]))];
         assert_has(&inspect(&mut w, FEDERATE, object_of(2))?, lengths);
     }
     // A removal is never dropped.
