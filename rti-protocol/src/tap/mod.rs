@@ -179,9 +179,10 @@ impl Event {
 }
 
 impl ModuleText {
-    /// As a file. The byte order mark overrules the encoding that the text may declare.
+    /// As a file in UTF-8. The XML declaration is left out, as it may name another encoding.
     pub fn to_module(&self) -> FomModule {
-        FomModule::new(&*self.name, format!("\u{feff}{}", self.text))
+        let declared = self.text.strip_prefix("<?xml").and_then(|text| text.split_once("?>"));
+        FomModule::new(&*self.name, declared.map_or(&*self.text, |parts| parts.1))
     }
 }
 
@@ -222,5 +223,30 @@ impl Batch {
             };
             packed.into_iter().flatten().map(|message| message.map(Event::Sent)).chain(single)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_module_reads_the_same_whatever_encoding_its_file_had() {
+        let text = |encoding| {
+            let model = "<objectModel xmlns='http://standards.ieee.org/IEEE1516-2025'>\
+                <modelIdentification><name>Fähre</name></modelIdentification></objectModel>";
+            format!("<?xml version='1.0' encoding='{encoding}'?>{model}")
+        };
+        let utf16 = format!("\u{feff}{}", text("UTF-16"));
+        let utf16 = Vec::from_iter(utf16.encode_utf16().flat_map(u16::to_le_bytes));
+        let latin = Vec::from_iter(text("ISO-8859-1").chars().map(|it| it as u8));
+        for file in [utf16, latin, text("UTF-8").into()] {
+            let first = fom::Module::parse("a.xml", &file).unwrap();
+            let tapped = ModuleText::from(&first).to_module();
+            let stored = rmp_serde::from_slice(&rmp_serde::to_vec(&first).unwrap()).unwrap();
+            for again in [fom::Module::parse("a.xml", &tapped.content).unwrap(), stored] {
+                assert!(format!("{:?}", again.identification().name).contains("Fähre"));
+            }
+        }
     }
 }

@@ -138,7 +138,7 @@ fn a_stop_or_a_start_on_a_full_disk_loses_nothing() -> Outcome {
     let file = rti.files("journal").remove(0);
     rti.restart(Signal::TERM)?;
     // The entries have the tag once. A checkpoint has it with the point, and in the output too.
-    a.register_federation_synchronization_point("large", &vec![0; 100_000])?;
+    a.register_federation_synchronization_point("large", vec![0; 100_000])?;
     a.flush()?;
     let room = Rlimit { current: Some(fs::metadata(file)?.len() + 1000), maximum: None };
     prlimit(Some(rti.pid()), Resource::Fsize, room)?;
