@@ -23,6 +23,8 @@ const TIME: Duration = Duration::from_secs(120);
 fn capped(mebibytes: usize, test: fn() -> Outcome) {
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = TURN.lock();
+    // Some panics are expected, and a backtrace takes more memory than there is.
+    std::panic::set_hook(Box::new(|panic| eprintln!("{panic}")));
     ALLOCATOR.set_limit(ALLOCATOR.allocated() + (mebibytes << 20)).unwrap();
     let (sender, outcome) = mpsc::channel();
     thread::spawn(move || sender.send(test().map_err(|failure| format!("{failure:?}"))));
