@@ -51,6 +51,7 @@ mod embedded;
 mod federate;
 mod handler;
 mod link;
+pub mod reckoning;
 mod spec;
 pub mod typed;
 
