@@ -7,11 +7,13 @@
 //! - [`rules`] holds the checks that the engine applies and the SDK repeats, so that a send can
 //!   fail at once without waiting for a reply.
 //! - [`admin`] is what operators are told, and [`tap`] the traffic that they see and record.
+//! - [`coordinates`] converts places on the Earth, for dead reckoning and for the plan view.
 //! - The rest is what services take and return: handles, times, values and exceptions.
 
 pub mod admin;
 mod call;
 mod callback;
+pub mod coordinates;
 mod credentials;
 mod delivery;
 mod error;

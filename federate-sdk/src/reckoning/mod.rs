@@ -25,8 +25,6 @@
 //! ```
 
 mod algorithm;
-mod angles;
-mod geodetic;
 mod motion;
 mod receiver;
 mod sender;
@@ -35,10 +33,9 @@ mod spatial;
 mod tests;
 
 pub use algorithm::Algorithm;
-pub use angles::Angles;
-pub use geodetic::{Geodetic, LocalFrame};
 pub use glam::{self, DQuat, DVec3};
 pub use motion::Motion;
 pub use receiver::{Receiver, Smoothing};
+pub use rti_protocol::coordinates::{Angles, Geodetic, LocalFrame};
 pub use sender::{Sender, Thresholds};
 pub use spatial::Spatial;

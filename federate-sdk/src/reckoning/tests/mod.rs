@@ -1,4 +1,3 @@
-mod coordinates;
 mod trajectories;
 mod updates;
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use fom::encoding::dynamic::Value;
 use rti_protocol::{
     AttributeHandle,
+    coordinates::{Geodetic, LocalFrame},
     tap::{Entry, Instance, Model},
 };
 use rustc_hash::FxHashMap;
@@ -71,7 +72,9 @@ impl Surveyor {
         let entities = sample.filter_map(|&(model, instance, (_, handle, bytes))| {
             let (name, value) = model.attribute(handle, bytes);
             let [x, y, z] = match find(&name, &value)? {
-                (WORLD_LOCATION, point) => self.0.get_or_insert(Origin::under(point)).local(point),
+                (WORLD_LOCATION, point) => {
+                    self.0.get_or_insert_with(|| Origin::under(point)).local(point)
+                }
                 (_, point) => point,
             };
             let class = instance.class_in(model).map(|path| Entry::class_name(path).into());
@@ -124,27 +127,15 @@ fn vector<'a>(parts: impl Iterator<Item = &'a Value>) -> Option<Vector> {
 }
 
 impl Origin {
-    const RADIUS: f64 = 6_378_137.0;
-    const ECCENTRICITY_SQUARED: f64 = 6.694_379_990_14e-3;
-
-    /// Near enough under a geocentric point: exactly so for one on the ground.
-    fn under([x, y, z]: Vector) -> Self {
-        let latitude = z.atan2(x.hypot(y) * (1.0 - Self::ECCENTRICITY_SQUARED)).to_degrees();
-        Self { latitude, longitude: y.atan2(x).to_degrees() }
+    fn under(point: Vector) -> Self {
+        let Geodetic { latitude, longitude, .. } = Geodetic::from_geocentric(point.into());
+        Self { latitude: latitude.to_degrees(), longitude: longitude.to_degrees() }
     }
 
     /// A geocentric point as metres east, north and up.
-    fn local(self, [x, y, z]: Vector) -> Vector {
-        let (sin_lat, cos_lat) = self.latitude.to_radians().sin_cos();
-        let (sin_lon, cos_lon) = self.longitude.to_radians().sin_cos();
-        let normal = Self::RADIUS / (1.0 - Self::ECCENTRICITY_SQUARED * sin_lat * sin_lat).sqrt();
-        let outward = x * cos_lon + y * sin_lon - normal * cos_lat;
-        let polar = z - normal * (1.0 - Self::ECCENTRICITY_SQUARED) * sin_lat;
-        [
-            y * cos_lon - x * sin_lon,
-            polar * cos_lat - outward * sin_lat,
-            outward * cos_lat + polar * sin_lat,
-        ]
+    fn local(self, point: Vector) -> Vector {
+        let frame = LocalFrame::at(Geodetic::from_degrees(self.latitude, self.longitude, 0.0));
+        frame.to_local(point.into()).into()
     }
 }
 

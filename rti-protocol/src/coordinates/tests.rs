@@ -1,8 +1,13 @@
-//! Places and angles.
-
 use std::f64::consts::{FRAC_PI_2, PI};
 
+use glam::{DMat3, DQuat, DVec3};
+
 use super::*;
+
+#[track_caller]
+fn assert_near(found: DVec3, expected: DVec3, tolerance: f64) {
+    assert!(found.distance(expected) <= tolerance, "{found} is not {expected}");
+}
 
 #[test]
 fn places_are_where_proj_has_them() {
@@ -78,12 +83,12 @@ fn heading_east_at_zero_zero_has_the_euler_angles_of_dis() {
 
 #[test]
 fn angles_keep_an_orientation_at_and_near_a_vertical_pitch() {
-    let turned = |orientation| Motion::at_rest(DVec3::ZERO, orientation);
     for short in [0.0, 1e-15, 1e-14, 1e-12, 1e-8, 1e-4, 1.0] {
         for (sign, yaw, roll) in [(1.0, 0.7, -2.9), (-1.0, 0.7, 2.9), (-1.0, -3.0, -3.0)] {
             let orientation = DQuat::from(Angles { yaw, pitch: sign * (FRAC_PI_2 - short), roll });
             for angles in [orientation, -orientation].map(Angles::from) {
-                assert!(turned(angles.into()).angle_to(&turned(orientation)) < 1e-14, "{angles:?}");
+                let [found, expected] = [angles.into(), orientation].map(DMat3::from_quat);
+                assert!(found.abs_diff_eq(expected, 1e-14), "{angles:?}");
                 assert!(angles.yaw.abs() <= PI && angles.roll.abs() <= PI, "{angles:?}");
             }
         }
