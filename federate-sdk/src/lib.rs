@@ -42,6 +42,11 @@
 //! Waiting methods such as [`advance_to`](Federate::advance_to) and
 //! [`synchronize`](Federate::synchronize) take only the callback that they wait for. The others
 //! stay queued, in order.
+//!
+//! # Real time
+//!
+//! [`real_time`] has a clock that all federates share, and paces loops. [`reckoning`] has dead
+//! reckoning and WGS 84 coordinates.
 
 pub mod blocking;
 #[doc(hidden)]
@@ -51,6 +56,7 @@ mod embedded;
 mod federate;
 mod handler;
 mod link;
+pub mod real_time;
 pub mod reckoning;
 mod spec;
 pub mod typed;

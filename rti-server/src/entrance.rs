@@ -5,13 +5,13 @@ use std::{io, net::SocketAddr, time::Duration};
 use rti_protocol::{
     Error,
     fedpro::{self, Frame, Kind, Number},
-    wire::{GREETING, Resume},
+    wire::{self, GREETING, Resume},
 };
 use tokio::{io::AsyncReadExt, time::timeout};
 
 use crate::{
-    Callers, Directory,
-    connection::{Claim, Connection, End, Resumption, Session},
+    Callers, Directory, clock,
+    connection::{Claim, Connection, End, Resumption, Session, SessionId},
     gate, lobby,
     stream::Stream,
 };
@@ -26,6 +26,7 @@ enum Opening {
     Native,
     FederateProtocol { version: u32 },
     Resume(Claim),
+    Clock(SessionId),
     Unknown([u8; 8]),
 }
 
@@ -38,7 +39,7 @@ pub async fn admit(stream: Stream, peer: String, directory: Directory) {
         let mut stream = stream.accept(tls, ration).await?;
         let opening = read_opening(&mut stream).await?;
         #[cfg(target_os = "linux")]
-        if let Opening::Unknown(rti_protocol::wire::SHARE_MEMORY) = opening {
+        if let Opening::Unknown(wire::SHARE_MEMORY) = opening {
             let mut stream = stream.share_memory().await?;
             return read_opening(&mut stream).await.map(|opening| (stream, opening));
         }
@@ -61,6 +62,14 @@ pub async fn admit(stream: Stream, peer: String, directory: Directory) {
         }
         Opening::Resume(claim) => {
             return directory.sessions().resume(Resumption { stream, claim }).await;
+        }
+        Opening::Clock(session) if exposed || !directory.sessions().has(session) => {
+            return tracing::debug!(peer, "refused to tell the time");
+        }
+        Opening::Clock(_) => {
+            // No federation runs there, whose turns would hold up the answers.
+            let tell = async { timeout(HANDSHAKE, clock::tell(stream)).await };
+            return drop(directory.threads().alarms().spawn(tell));
         }
         Opening::Native => (Session::native(peer), refusal),
         Opening::FederateProtocol { version } => {
@@ -106,6 +115,7 @@ async fn read_opening(stream: &mut Stream) -> io::Result<Opening> {
             stream.read_exact(&mut rest).await?;
             Opening::Resume(Claim::Native(Resume::decode(rest)))
         }
+        wire::clock::GREETING => Opening::Clock(stream.read_u128().await?),
         [0, 0, 0, size, ..] if (fedpro::HEADER..=MAX_OPENING).contains(&size.into()) => {
             let mut frame = start.to_vec();
             frame.resize(size.into(), 0);

@@ -11,6 +11,7 @@
 //! | `modules` | FOM modules that come zipped or by name |
 //! | `entrance` | A new connection: its transport, its protocol and its session |
 //! | `users`, `gate` | Who may connect and do what, and a session that has yet to say who it is |
+//! | `clock` | A connection that only asks for the time |
 //! | `stream` | TCP, TLS, WebSocket, shared memory and pipes within the process |
 //! | `lobby` | A connection that has not joined |
 //! | `room` | A federation with its members' connections: the data path |
@@ -21,6 +22,7 @@
 
 #[cfg(feature = "admin")]
 mod admin;
+mod clock;
 mod connection;
 mod directory;
 mod entrance;

@@ -49,6 +49,7 @@ impl Threads {
     }
 
     /// Where long timers run. On a federation's thread, one would make every sleep a timed one.
+    /// Having no other work, it also tells federates the time.
     pub fn alarms(&self) -> &Handle {
         self.alarms.as_ref().unwrap_or(self.entrance())
     }

@@ -24,6 +24,7 @@ macro_rules! both {
 pub(crate) use both;
 
 mod callbacks;
+mod clock;
 mod declarations;
 mod execution;
 mod fedpro;

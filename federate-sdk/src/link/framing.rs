@@ -123,10 +123,6 @@ pub fn read_answer(
                 }
             }
         }
-        match transport.read_until(input, 64, Some(deadline))? {
-            None => return Err(io::ErrorKind::TimedOut.into()),
-            Some(0) => return Err(io::ErrorKind::UnexpectedEof.into()),
-            Some(_) => {}
-        }
+        transport.read_more(input, deadline)?;
     }
 }

@@ -2,6 +2,7 @@
 //! waiting for input either yields to the runtime or blocks the thread.
 
 mod address;
+mod clock;
 mod flusher;
 mod framing;
 mod outlet;

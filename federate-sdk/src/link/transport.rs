@@ -88,6 +88,15 @@ impl Transport {
         if self.write(bytes)? < bytes.len() { Err(io::ErrorKind::WriteZero.into()) } else { Ok(()) }
     }
 
+    /// Appends more of a short answer to `buffer`. It fails at the deadline and at the end.
+    pub fn read_more(&self, buffer: &mut BytesMut, deadline: Instant) -> io::Result<()> {
+        match self.read_until(buffer, 64, Some(deadline))? {
+            None => Err(io::ErrorKind::TimedOut.into()),
+            Some(0) => Err(io::ErrorKind::UnexpectedEof.into()),
+            Some(_) => Ok(()),
+        }
+    }
+
     /// Blocks until it can append to `buffer`, or gives `None` at the deadline.
     pub fn read_until(
         &self,

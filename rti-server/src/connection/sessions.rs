@@ -55,6 +55,10 @@ impl Sessions {
         self.0.lock().len()
     }
 
+    pub fn has(&self, id: SessionId) -> bool {
+        self.0.lock().contains_key(&id)
+    }
+
     pub async fn resume(&self, resumption: Resumption) {
         let id = match resumption.claim {
             Claim::Native(resume) => resume.session.as_u128(),

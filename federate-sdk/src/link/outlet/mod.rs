@@ -69,7 +69,7 @@ impl Urgency {
 #[derive(Debug)]
 pub struct Outlet {
     /// It also keeps an embedded RTI running.
-    address: Address,
+    pub(super) address: Address,
     state: Mutex<State>,
 }
 

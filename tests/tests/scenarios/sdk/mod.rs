@@ -2,4 +2,5 @@
 
 mod handlers;
 mod lifecycle;
+mod real_time;
 mod waiting;
