@@ -26,16 +26,17 @@ fn demo(args: &[&str], rpr: Option<&Path>) -> Result<String, String> {
     }
 }
 
-/// The times follow from the flight plans. ALPHA crosses the 35 km circle at 51.9 s and 331.4 s,
-/// reports every 4 s, and is answered 1 s later.
+/// The times follow from the flight plans. ALPHA crosses the 35 km circle at 51.9 s and 331.4 s.
+/// The radar sees that at the next report of any aircraft, and answers 1 s later. Each reports after
+/// its first step and every 20 s from then on, which for ALPHA starts afresh with its climb, at 172 s.
 fn assert_outcome(rpr: Option<&Path>, model: &str) {
     let summary: Value = serde_json::from_str(&demo(&["--json"], rpr).unwrap()).unwrap();
     assert_eq!([&summary["ok"], &summary["model"]], [&json!(true), &json!(model)]);
-    assert_eq!(summary["reports"], 400 / 4 + 400 / 5 + 400 / 10);
+    assert_eq!(summary["reports"], 3 * 400 / 20 + 1);
     let calls = [
-        (46, "BRAVO", "contact"),
-        (53, "ALPHA", "contact"),
-        (61, "CHARLIE", "contact"),
+        (45, "BRAVO", "contact"),
+        (65, "ALPHA", "contact"),
+        (65, "CHARLIE", "contact"),
         (165, "ALPHA", "climb"),
         (333, "ALPHA", "leaving"),
         (351, "CHARLIE", "leaving"),
@@ -113,7 +114,8 @@ fn the_radar_makes_its_calls_at_the_right_times() {
 fn the_output_is_plain_text_that_fits_a_terminal() {
     let text = demo(&[], None).unwrap();
     assert!(text.contains("9000 to 9600 m") && text.contains("aaAA"), "{text}");
-    assert!(text.lines().last().unwrap().starts_with("ok: all 220 reports"), "{text}");
+    assert!(text.contains("61 reports stood for 220 positions"), "{text}");
+    assert!(text.lines().last().unwrap().starts_with("ok: all 61 reports"), "{text}");
     let fits = |line: &str| line.len() <= 80 && line.bytes().all(|b| matches!(b, b' '..=b'~'));
     assert!(text.lines().all(fits), "{text}");
 }

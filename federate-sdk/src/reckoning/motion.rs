@@ -2,6 +2,8 @@
 
 use glam::{DQuat, DVec3};
 
+use super::LocalFrame;
+
 /// Where an entity is and how it moves. Its body axes point forward, to the right and down.
 ///
 /// The world's axes are geocentric in DIS and the RPR FOM, but any right-handed ones will do.
@@ -23,6 +25,25 @@ impl Motion {
     /// An entity that neither moves nor turns.
     pub fn at_rest(position: DVec3, orientation: DQuat) -> Self {
         Self { position, orientation, ..Self::default() }
+    }
+
+    /// The same in geocentric axes, if this is in those of `frame`.
+    pub fn to_geocentric(self, frame: &LocalFrame) -> Self {
+        Self { position: frame.to_geocentric(self.position), ..self.turned(frame.rotation) }
+    }
+
+    /// The same in the axes of `frame`, if this is in geocentric ones.
+    pub fn to_local(self, frame: &LocalFrame) -> Self {
+        Self { position: frame.to_local(self.position), ..self.turned(frame.rotation.conjugate()) }
+    }
+
+    fn turned(self, rotation: DQuat) -> Self {
+        Self {
+            velocity: rotation * self.velocity,
+            acceleration: rotation * self.acceleration,
+            orientation: rotation * self.orientation,
+            ..self
+        }
     }
 
     /// The angle of the smallest rotation from this orientation to `other`'s.

@@ -117,6 +117,15 @@ fn the_rates_are_the_derivatives_of_the_path() {
 }
 
 #[test]
+fn a_path_is_the_same_in_local_and_in_geocentric_axes() {
+    let frame = LocalFrame::at(Geodetic::from_degrees(-33.0, 151.0, 500.0));
+    for algorithm in Algorithm::ALL {
+        let geocentric = algorithm.extrapolate(&tumbling().to_geocentric(&frame), 5.0);
+        assert_same(&geocentric.to_local(&frame), &algorithm.extrapolate(&tumbling(), 5.0), 1e-8);
+    }
+}
+
+#[test]
 fn an_update_carried_forward_describes_the_same_path() {
     for algorithm in Algorithm::ALL {
         let spatial = Spatial::new(algorithm, &tumbling());

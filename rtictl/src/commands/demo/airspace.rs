@@ -1,11 +1,13 @@
-//! The simulation: how aircraft fly and what the radar decides.
+//! The simulation: how aircraft fly, and what is said.
 
+use std::f64::consts::PI;
 use std::fmt;
 
+use federate_sdk::reckoning::*;
 use serde::{Serialize, Serializer};
 
 /// East, north and up from the radar, in metres or metres per second.
-pub type Vector = [f64; 3];
+pub type Vector = DVec3;
 /// Logical time.
 pub type Seconds = u32;
 
@@ -15,9 +17,10 @@ pub const END: Seconds = 400;
 pub const RADAR_RANGE: f64 = 35_000.0;
 /// How long the radar takes to react, which is its lookahead.
 pub const RADAR_DELAY: Seconds = 1;
+/// An aircraft reports when dead reckoning would be more metres off than this, or after a silence
+/// of this many seconds.
+pub const RECKONING: (f64, Seconds) = (1.0, 20);
 
-/// Aircraft nearer than this, sideways and vertically, are in conflict.
-const SEPARATION: (f64, f64) = (25_000.0, 300.0);
 const CLIMB_HEIGHT: f64 = 600.0;
 const CLIMB_RATE: f64 = 10.0;
 /// On patrol, an aircraft turns back this many metres from the radar, at this many degrees a second.
@@ -37,7 +40,9 @@ pub struct Flight {
     pub number: u8,
     /// Its time step, which is its lookahead too.
     pub step: Seconds,
-    pub start: Motion,
+    /// At the start.
+    pub position: Vector,
+    pub velocity: Vector,
 }
 
 impl Flight {
@@ -45,10 +50,11 @@ impl Flight {
         number: u8,
         callsign: &'static str,
         step: Seconds,
-        position: Vector,
+        position: [f64; 3],
         [east, north]: [f64; 2],
     ) -> Self {
-        Self { callsign, number, step, start: Motion { position, velocity: [east, north, 0.0] } }
+        let (position, velocity) = (Vector::from_array(position), Vector::new(east, north, 0.0));
+        Self { callsign, number, step, position, velocity }
     }
 
     pub fn named(callsign: &str) -> Option<&'static Self> {
@@ -68,15 +74,25 @@ impl Serialize for Flight {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Motion {
-    pub position: Vector,
-    pub velocity: Vector,
+/// An aircraft that points along its velocity, with its wings level.
+pub fn flying(position: Vector, velocity: Vector) -> Motion {
+    let Vector { x: east, y: north, z: up } = velocity;
+    // The third axis points up here and down in the aircraft, hence the half roll.
+    let angles = Angles { yaw: north.atan2(east), pitch: -up.atan2(east.hypot(north)), roll: PI };
+    Motion { velocity, ..Motion::at_rest(position, angles.into()) }
 }
 
-/// Where an aircraft says it is.
+/// What an aircraft says of its motion.
 #[derive(Clone, Copy, Debug)]
 pub struct Report {
+    pub time: Seconds,
+    pub flight: &'static Flight,
+    pub spatial: Spatial,
+}
+
+/// Where an aircraft is, in truth or by dead reckoning.
+#[derive(Clone, Copy, Debug)]
+pub struct Fix {
     pub time: Seconds,
     pub flight: &'static Flight,
     pub position: Vector,
@@ -135,89 +151,48 @@ pub struct Traffic {
 #[derive(Clone)]
 pub struct Aircraft {
     flight: &'static Flight,
-    motion: Motion,
+    time: Seconds,
+    pub position: Vector,
+    velocity: Vector,
     cleared_height: f64,
+    sender: Sender,
 }
 
 impl Aircraft {
-    pub fn new(flight: &'static Flight) -> Self {
-        Self { flight, motion: flight.start, cleared_height: flight.start.position[2] }
+    /// It reports at least once in `heartbeat`.
+    pub fn new(flight: &'static Flight, heartbeat: Seconds) -> Self {
+        let Flight { position, velocity, .. } = *flight;
+        let thresholds =
+            Thresholds { position: RECKONING.0, heartbeat: heartbeat.into(), ..Default::default() };
+        let sender = Sender::new(Algorithm::Fpw, thresholds);
+        Self { flight, time: 0, position, velocity, cleared_height: position.z, sender }
     }
 
     /// If it is far out and not heading roughly for the radar, turns right for a step.
     pub fn keep_near(&mut self) {
-        let Motion { position, velocity: [east, north, _] } = &mut self.motion;
-        let distance = ground_distance(*position, [0.0; 3]);
-        let closing = -(position[0] * *east + position[1] * *north) / distance;
-        if distance > TURN.0 && closing < 0.9 * east.hypot(*north) {
-            let (sine, cosine) = (TURN.1 * f64::from(self.flight.step)).to_radians().sin_cos();
-            (*east, *north) = (*east * cosine + *north * sine, *north * cosine - *east * sine);
+        let (position, velocity) = (self.position.truncate(), self.velocity.truncate());
+        let closing = -position.normalize().dot(velocity);
+        if position.length() > TURN.0 && closing < 0.9 * velocity.length() {
+            let angle = (TURN.1 * f64::from(self.flight.step)).to_radians();
+            self.velocity = self.velocity.rotate_z(-angle);
         }
     }
 
-    /// Obeys the calls that have come since the last step, and flies one more.
-    pub fn step<'a>(&mut self, calls: impl IntoIterator<Item = &'a Call>) -> Motion {
+    /// Obeys the calls that have come since the last step, and flies one more. Gives a report, if
+    /// the last one no longer serves.
+    pub fn step<'a>(&mut self, calls: impl IntoIterator<Item = &'a Call>) -> Option<Report> {
         if calls.into_iter().any(|call| call.flight == self.flight && call.phrase == Phrase::Climb)
         {
             self.cleared_height += CLIMB_HEIGHT;
         }
         let step = f64::from(self.flight.step);
-        let Motion { position, velocity } = &mut self.motion;
-        velocity[2] = CLIMB_RATE.min((self.cleared_height - position[2]) / step);
-        *position = [0, 1, 2].map(|axis| position[axis] + velocity[axis] * step);
-        self.motion
+        self.velocity.z = CLIMB_RATE.min((self.cleared_height - self.position.z) / step);
+        self.position += self.velocity * step;
+        self.time += self.flight.step;
+        let spatial =
+            self.sender.update(self.time.into(), &flying(self.position, self.velocity))?;
+        Some(Report { time: self.time, flight: self.flight, spatial })
     }
-}
-
-/// The aircraft in radar cover, in the order in which they entered it.
-#[derive(Clone, Default)]
-pub struct Radar(Vec<Track>);
-
-#[derive(Clone)]
-struct Track {
-    last: Report,
-    told_to_climb: bool,
-}
-
-impl Radar {
-    /// Takes in all the reports of one instant, and answers them.
-    pub fn watch(&mut self, mut reports: Vec<Report>) -> Vec<Call> {
-        let Some(now) = reports.first().map(|report| report.time) else { return Vec::new() };
-        let mut calls = Vec::new();
-        let mut say = |flight, phrase| calls.push(Call { time: now + RADAR_DELAY, flight, phrase });
-        // HLA leaves the order of simultaneous messages open, and the outcome must not hang on it.
-        reports.sort_by_key(|report| report.flight.number);
-        for report in reports {
-            let covered = ground_distance(report.position, [0.0; 3]) <= RADAR_RANGE;
-            match (self.0.iter().position(|track| track.last.flight == report.flight), covered) {
-                (Some(track), true) => self.0[track].last = report,
-                (Some(track), false) => say(self.0.remove(track).last.flight, Phrase::Leaving),
-                (None, true) => {
-                    self.0.push(Track { last: report, told_to_climb: false });
-                    say(report.flight, Phrase::Contact);
-                }
-                (None, false) => {}
-            }
-        }
-        // Of two in conflict, the later arrival gives way.
-        let mut earlier = Vec::new();
-        for Track { last, told_to_climb } in &mut self.0 {
-            if !*told_to_climb && earlier.iter().any(|&other| in_conflict(last.position, other)) {
-                *told_to_climb = true;
-                say(last.flight, Phrase::Climb);
-            }
-            earlier.push(last.position);
-        }
-        calls
-    }
-}
-
-pub fn ground_distance(a: Vector, b: Vector) -> f64 {
-    (a[0] - b[0]).hypot(a[1] - b[1])
-}
-
-fn in_conflict(a: Vector, b: Vector) -> bool {
-    ground_distance(a, b) < SEPARATION.0 && (a[2] - b[2]).abs() < SEPARATION.1
 }
 
 #[cfg(test)]
@@ -228,10 +203,11 @@ mod tests {
     #[test]
     fn a_patrol_never_strays() {
         for flight in &FLIGHTS {
-            let mut aircraft = Aircraft::new(flight);
+            let mut aircraft = Aircraft::new(flight, flight.step);
             for _ in 0..100_000 {
                 aircraft.keep_near();
-                assert!(ground_distance(aircraft.step([]).position, [0.0; 3]) < 65_000.0);
+                aircraft.step([]);
+                assert!(aircraft.position.truncate().length() < 65_000.0);
             }
         }
     }

@@ -6,8 +6,9 @@ use std::thread;
 use anyhow::{Context, Result};
 use federate_sdk::EmbeddedRti;
 
-use super::airspace::{Aircraft, END, Flight, RADAR_DELAY, Radar, Traffic};
+use super::airspace::{Aircraft, END, Flight, RADAR_DELAY, RECKONING, Traffic};
 use super::member::{Exercise, Member, PATIENCE, RADAR, roster};
+use super::radar::Radar;
 
 /// Runs the exercise and stops `rti`. Gives what the observer saw, or the first failure.
 pub fn run(exercise: Exercise, rti: EmbeddedRti) -> Result<Traffic> {
@@ -33,13 +34,14 @@ pub fn run(exercise: Exercise, rti: EmbeddedRti) -> Result<Traffic> {
     })
 }
 
-/// Time-stepped: it says where it will be after the next step, and advances there.
+/// Time-stepped: it advances by a step, and says where it will be if others could not reckon that.
 fn aircraft(exercise: Exercise, flight: &'static Flight) -> Result<()> {
     let (mut member, object) = Member::aircraft(exercise, flight)?;
-    let mut aircraft = Aircraft::new(flight);
+    let mut aircraft = Aircraft::new(flight, RECKONING.1);
     for time in (1..=END / flight.step).map(|steps| steps * flight.step) {
-        let motion = aircraft.step(&member.heard()?.calls);
-        member.report(object, motion, time)?;
+        if let Some(report) = aircraft.step(&member.heard()?.calls) {
+            member.report(object, report)?;
+        }
         member.federate.advance_to(f64::from(time), PATIENCE)?;
     }
     member.finish()
@@ -56,7 +58,7 @@ fn radar(exercise: Exercise) -> Result<()> {
     let mut radar = Radar::default();
     while now < f64::from(END) {
         now = member.federate.advance_to_next_message(f64::from(END), PATIENCE)?;
-        for call in radar.watch(member.heard()?.reports) {
+        for call in radar.watch(&member.heard()?.reports) {
             member.say(call)?;
         }
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use federate_sdk::{blocking::Federate, *};
 
-use super::airspace::{Call, FLIGHTS, Flight, Motion, Report, Seconds, Traffic};
+use super::airspace::{Call, FLIGHTS, Flight, Report, Seconds, Traffic};
 use super::model::{Model, NamedValues};
 
 pub const FEDERATION: &str = "AirTraffic";
@@ -33,7 +33,7 @@ pub struct Member<'a> {
     pub federate: Federate,
     model: &'a dyn Model,
     aircraft: ObjectClassHandle,
-    motion: AttributeHandle,
+    motion: Vec<AttributeHandle>,
     call: InteractionClassHandle,
     text: ParameterHandle,
     discovered: HashMap<ObjectInstanceHandle, &'static Flight>,
@@ -50,7 +50,8 @@ impl<'a> Member<'a> {
         federate.become_constrained(PATIENCE)?;
         let names = model.names();
         let aircraft = federate.get_object_class_handle(names.aircraft)?;
-        let motion = federate.get_attribute_handle(aircraft, names.motion)?;
+        let motion = names.motion.iter().map(|&it| federate.get_attribute_handle(aircraft, it));
+        let motion = motion.collect::<Result<_, _>>()?;
         let call = federate.get_interaction_class_handle(names.call)?;
         let text = federate.get_parameter_handle(call, names.text)?;
         let discovered = HashMap::new();
@@ -81,7 +82,7 @@ impl<'a> Member<'a> {
     }
 
     pub fn subscribe_reports_within(&mut self, region: RegionHandle) -> Result<()> {
-        let (federate, regions) = (&mut self.federate, [([self.motion], [region])]);
+        let (federate, regions) = (&mut self.federate, [(&self.motion[..], [region])]);
         Ok(federate.subscribe_object_class_attributes_with_regions(self.aircraft, regions, true)?)
     }
 
@@ -90,11 +91,12 @@ impl<'a> Member<'a> {
         object: ObjectInstanceHandle,
         region: RegionHandle,
     ) -> Result<()> {
-        Ok(self.federate.associate_regions_for_updates(object, [([self.motion], [region])])?)
+        let regions = [(&self.motion[..], [region])];
+        Ok(self.federate.associate_regions_for_updates(object, regions)?)
     }
 
     pub fn subscribe_reports(&mut self) -> Result<()> {
-        Ok(self.federate.subscribe_object_class_attributes(self.aircraft, [self.motion])?)
+        Ok(self.federate.subscribe_object_class_attributes(self.aircraft, &self.motion[..])?)
     }
 
     fn subscribe_calls(&mut self) -> Result<()> {
@@ -109,11 +111,12 @@ impl<'a> Member<'a> {
 
     /// Registers the flight's object, named by its callsign and reported in timestamp order.
     fn register(&mut self, flight: &Flight) -> Result<ObjectInstanceHandle> {
-        let Self { aircraft, motion, .. } = *self;
-        let attributes = self.identity(flight)?.handles().chain([motion]).collect::<HandleSet<_>>();
+        let identity = self.identity(flight)?;
+        let (aircraft, motion) = (self.aircraft, &self.motion[..]);
+        let attributes = identity.handles().chain(motion.iter().copied()).collect::<HandleSet<_>>();
         let federate = &mut self.federate;
         federate.publish_object_class_attributes(aircraft, attributes)?;
-        federate.change_default_attribute_order_type(aircraft, [motion], OrderType::TimeStamp)?;
+        federate.change_default_attribute_order_type(aircraft, motion, OrderType::TimeStamp)?;
         federate.reserve_object_instance_name(flight.callsign)?;
         Ok(federate.register_object_instance_with_name(aircraft, flight.callsign)?)
     }
@@ -146,13 +149,10 @@ impl<'a> Member<'a> {
         Ok(self.federate.resign_federation_execution(ResignAction::DeleteObjects)?)
     }
 
-    pub fn report(
-        &mut self,
-        object: ObjectInstanceHandle,
-        motion: Motion,
-        time: Seconds,
-    ) -> Result<()> {
-        let values = [(self.motion, self.model.encode_motion(motion)?)];
+    pub fn report(&mut self, object: ObjectInstanceHandle, report: Report) -> Result<()> {
+        let Report { time, spatial, .. } = report;
+        let values =
+            Vec::from_iter(self.motion.iter().copied().zip(self.model.encode_motion(spatial)?));
         self.federate.update_attribute_values_with_time(object, values, "", f64::from(time))?;
         Ok(())
     }
@@ -183,11 +183,12 @@ impl<'a> Member<'a> {
                 self.discovered.insert(object, flight);
             }
             Callback::ReflectAttributeValues { object, values, delivery, .. } => {
-                let position = values.get(self.motion).and_then(|v| self.model.decode_position(v));
+                let values: Option<Vec<_>> = self.motion.iter().map(|&it| values.get(it)).collect();
+                let spatial = values.and_then(|values| self.model.decode_motion(&values));
                 traffic.reports.push(Report {
                     time: self.time_of(&delivery)?,
                     flight: self.discovered.get(&object).context("a report is of no flight")?,
-                    position: position.context("a report cannot be decoded")?,
+                    spatial: spatial.context("a report cannot be decoded")?,
                 });
             }
             Callback::ReceiveInteraction { values, delivery, .. } => {

@@ -2,7 +2,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `airspace` | How aircraft fly and what the radar decides, with no HLA in it |
+//! | `airspace`, `radar` | How aircraft fly and what the radar decides, with no HLA in it |
 //! | `model` | The two object models, and their encodings |
 //! | `member` | What all the federates do: join, send, listen |
 //! | `federates` | The aircraft, the radar and the observer |
@@ -16,6 +16,7 @@ mod federates;
 mod member;
 mod model;
 mod plan_view;
+mod radar;
 #[cfg(test)]
 mod replayed;
 mod summary;

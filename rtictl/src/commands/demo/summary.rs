@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::airspace::*;
 use super::member::{Exercise, roster};
-use super::plan_view;
+use super::{plan_view, radar};
 
 #[derive(Serialize)]
 pub struct Summary {
@@ -23,7 +23,7 @@ pub struct Summary {
     reports: usize,
     calls: Vec<Call>,
     #[serde(skip)]
-    tracks: Vec<Report>,
+    tracks: Vec<Fix>,
 }
 
 impl Summary {
@@ -42,8 +42,8 @@ impl Summary {
             logical_seconds: END,
             wall_seconds: took.as_secs_f64(),
             reports: seen.reports.len(),
+            tracks: radar::tracks(&seen.reports),
             calls: seen.calls,
-            tracks: seen.reports,
         }
     }
 
@@ -51,11 +51,11 @@ impl Summary {
     fn legend(&self) -> Vec<String> {
         let mut lines = vec![String::new()];
         for flight in &FLIGHTS {
-            let track = self.tracks.iter().filter(|report| report.flight == flight);
-            let mut heights: Vec<_> = track.map(|report| report.position[2].round()).collect();
+            let track = self.tracks.iter().filter(|fix| fix.flight == flight);
+            let mut heights: Vec<_> = track.map(|fix| fix.position.z.round()).collect();
             heights.dedup();
             let initial = flight.callsign[..1].to_lowercase();
-            let [east, north, _] = flight.start.velocity;
+            let Vector { x: east, y: north, .. } = flight.velocity;
             let heading = east.atan2(north).to_degrees().rem_euclid(360.0);
             lines.push(format!("{initial} {}, heading {heading:03.0}", flight.callsign));
             lines.push(format!("  steps of {} s", flight.step));
@@ -93,6 +93,8 @@ impl fmt::Display for Summary {
             writeln!(f, "{:>4} s  radar: {call}", call.time)?;
         }
         writeln!(f, "\n{logical_seconds} s of logical time took {wall_seconds:.2} s.")?;
+        let steps = self.tracks.len();
+        writeln!(f, "With dead reckoning, {reports} reports stood for {steps} positions.")?;
         match &self.mismatch {
             Some(mismatch) => write!(f, "failed: {mismatch}"),
             None => write!(

@@ -18,6 +18,13 @@
           <transportation>HLAreliable</transportation>
           <order>TimeStamp</order>
         </attribute>
+        <attribute>
+          <name>Velocity</name>
+          <dataType>EastNorthUpRates</dataType>
+          <transportation>HLAreliable</transportation>
+          <order>TimeStamp</order>
+          <semantics>Sent with the position, which follows from both until the next update.</semantics>
+        </attribute>
       </objectClass>
     </objectClass>
   </objects>
@@ -60,6 +67,11 @@
         <representation>HLAfloat64BE</representation>
         <units>m</units>
       </simpleData>
+      <simpleData>
+        <name>MetresPerSecond</name>
+        <representation>HLAfloat32BE</representation>
+        <units>m/s</units>
+      </simpleData>
     </simpleDataTypes>
     <fixedRecordDataTypes>
       <fixedRecordData>
@@ -69,6 +81,13 @@
         <field><name>East</name><dataType>Metres</dataType></field>
         <field><name>North</name><dataType>Metres</dataType></field>
         <field><name>Up</name><dataType>Metres</dataType></field>
+      </fixedRecordData>
+      <fixedRecordData>
+        <name>EastNorthUpRates</name>
+        <encoding>HLAfixedRecord</encoding>
+        <field><name>East</name><dataType>MetresPerSecond</dataType></field>
+        <field><name>North</name><dataType>MetresPerSecond</dataType></field>
+        <field><name>Up</name><dataType>MetresPerSecond</dataType></field>
       </fixedRecordData>
     </fixedRecordDataTypes>
   </dataTypes>

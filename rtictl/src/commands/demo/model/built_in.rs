@@ -16,15 +16,26 @@ impl Model for BuiltIn {
     }
 
     fn names(&self) -> Names {
-        Names { aircraft: "Aircraft", motion: "Position", call: "RadioCall", text: "Words" }
+        Names {
+            aircraft: "Aircraft",
+            motion: &["Position", "Velocity"],
+            call: "RadioCall",
+            text: "Words",
+        }
     }
 
-    fn encode_motion(&self, motion: Motion) -> Encoded {
-        Vector::to_bytes(&motion.position)
+    fn encode_motion(&self, Spatial { position, velocity, .. }: Spatial) -> Encoded<Vec<Vec<u8>>> {
+        Ok(vec![<[f64; 3]>::to_bytes(&position)?, <[f32; 3]>::to_bytes(&velocity)?])
     }
 
-    fn decode_position(&self, bytes: &[u8]) -> Option<Vector> {
-        Vector::from_bytes(bytes).ok()
+    fn decode_motion(&self, values: &[&[u8]]) -> Option<Spatial> {
+        let [position, velocity] = values else { return None };
+        Some(Spatial {
+            algorithm: Algorithm::Fpw,
+            position: <[f64; 3]>::from_bytes(position).ok()?,
+            velocity: <[f32; 3]>::from_bytes(velocity).ok()?,
+            ..Spatial::default()
+        })
     }
 
     fn encode_text(&self, text: &str) -> Encoded {

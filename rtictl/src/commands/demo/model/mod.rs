@@ -1,17 +1,17 @@
 //! The object models that the exercise runs on.
 
 mod built_in;
-mod geocentric;
 mod rpr;
 
 use federate_sdk::FomModule;
 use federate_sdk::encoding::{EncodeError, Encoding};
+use federate_sdk::reckoning::{Algorithm, Spatial};
 
 pub use self::{built_in::BuiltIn, rpr::Rpr};
-use super::airspace::{Flight, Motion, Vector};
+use super::airspace::Flight;
 
-/// The bytes of a value.
-pub type Encoded = Result<Vec<u8>, EncodeError>;
+/// The bytes of a value, or of several.
+pub type Encoded<T = Vec<u8>> = Result<T, EncodeError>;
 
 /// Encoded attributes or parameters, by name.
 pub type NamedValues = Vec<(&'static str, Vec<u8>)>;
@@ -20,8 +20,8 @@ pub type NamedValues = Vec<(&'static str, Vec<u8>)>;
 pub struct Names {
     /// The object class of a flight.
     pub aircraft: &'static str,
-    /// Its attribute that holds the position.
-    pub motion: &'static str,
+    /// Its attributes that make up a report.
+    pub motion: &'static [&'static str],
     /// The interaction class of a radio call.
     pub call: &'static str,
     /// Its parameter that holds the words.
@@ -33,8 +33,9 @@ pub trait Model: Sync {
     fn title(&self) -> String;
     fn modules(&self) -> Vec<FomModule>;
     fn names(&self) -> Names;
-    fn encode_motion(&self, motion: Motion) -> Encoded;
-    fn decode_position(&self, bytes: &[u8]) -> Option<Vector>;
+    /// From the radar's axes to a value for each of [`Names::motion`].
+    fn encode_motion(&self, spatial: Spatial) -> Encoded<Vec<Vec<u8>>>;
+    fn decode_motion(&self, values: &[&[u8]]) -> Option<Spatial>;
     fn encode_text(&self, text: &str) -> Encoded;
     fn decode_text(&self, bytes: &[u8]) -> Option<String>;
 

@@ -4,19 +4,11 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use federate_sdk::reckoning::{Geodetic, LocalFrame};
 use fom::omt::DatatypeKind;
 use fom::{Fom, Module};
 
 use super::*;
-
-/// `Spatial`, with the one dead-reckoning algorithm that the exercise uses.
-#[derive(Encoding)]
-#[hla(discriminant = u8)]
-enum Spatial {
-    /// `DRM_FPW`: fixed orientation, constant velocity, world frame.
-    #[hla(when = 2)]
-    Fpw { location: Vector, is_frozen: u8, orientation: [f32; 3], velocity: [f32; 3] },
-}
 
 /// `VariableDatumStruct`.
 #[derive(Encoding)]
@@ -26,7 +18,9 @@ struct Datum {
     words: Vec<u64>,
 }
 
-/// The names of the fields of `Spatial::Fpw`. RPR FOM 3 has others.
+/// Where the radar stands.
+const SITE: Geodetic = Geodetic::from_degrees(52.0, 5.0, 0.0);
+/// The names of the fields of `SpatialFPStruct`. RPR FOM 3 has others.
 const SPATIAL_FIELDS: [&str; 4] = ["WorldLocation", "IsFrozen", "Orientation", "VelocityVector"];
 /// The datum identifier `Description`.
 const DESCRIPTION: u32 = 11_300;
@@ -76,25 +70,21 @@ impl Model for Rpr {
     fn names(&self) -> Names {
         Names {
             aircraft: "BaseEntity.PhysicalEntity.Platform.Aircraft",
-            motion: "Spatial",
+            motion: &["Spatial"],
             call: "Comment",
             text: "VariableDatumSet",
         }
     }
 
-    fn encode_motion(&self, Motion { position, velocity }: Motion) -> Encoded {
-        let singles = |vector: Vector| vector.map(|value| value as f32);
-        Spatial::to_bytes(&Spatial::Fpw {
-            location: geocentric::position(position),
-            is_frozen: 0,
-            orientation: singles(geocentric::orientation(velocity)),
-            velocity: singles(geocentric::direction(velocity)),
-        })
+    fn encode_motion(&self, spatial: Spatial) -> Encoded<Vec<Vec<u8>>> {
+        let motion = spatial.motion_after(0.0).to_geocentric(&LocalFrame::at(SITE));
+        Ok(vec![Spatial::to_bytes(&Spatial::new(spatial.algorithm, &motion))?])
     }
 
-    fn decode_position(&self, bytes: &[u8]) -> Option<Vector> {
-        let Spatial::Fpw { location, .. } = Spatial::from_bytes(bytes).ok()?;
-        Some(geocentric::local_position(location))
+    fn decode_motion(&self, values: &[&[u8]]) -> Option<Spatial> {
+        let spatial = Spatial::from_bytes(values.first()?).ok()?;
+        let motion = spatial.motion_after(0.0).to_local(&LocalFrame::at(SITE));
+        Some(Spatial::new(spatial.algorithm, &motion))
     }
 
     fn encode_text(&self, text: &str) -> Encoded {
@@ -139,15 +129,14 @@ fn entity_identifier(application: u8) -> Vec<u8> {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{super::super::airspace::flying, *};
 
     /// The geocentric position and velocity are from PROJ's `topocentric` conversion.
     #[test]
     fn spatial_has_the_layout_and_the_frame_of_the_fom() {
-        let position = [32_750.0, -28_250.0, 9_000.0];
-        let bytes = Rpr(Vec::new())
-            .encode_motion(Motion { position, velocity: [-110.0, 170.0, 10.0] })
-            .unwrap();
+        let motion = flying([32_750.0, -28_250.0, 9_000.0].into(), [-110.0, 170.0, 10.0].into());
+        let values = Rpr(Vec::new()).encode_motion(Spatial::new(Algorithm::Fpw, &motion));
+        let bytes = values.unwrap().concat();
         assert_eq!((bytes.len(), &bytes[..8]), (60, &[2, 0, 0, 0, 0, 0, 0, 0][..]));
         assert_eq!(bytes[32..36], [0; 4]);
 

@@ -11,7 +11,7 @@ use std::{
 use anyhow::Result;
 use federate_sdk::{Callback, Error};
 
-use super::super::{airspace::*, member::*};
+use super::super::{airspace::*, member::*, radar::Radar};
 use super::{GLANCE, sector::Sector};
 
 /// Who stalls, for how long, and once in how much logical time.
@@ -38,11 +38,12 @@ pub fn take_part(exercise: Exercise, name: &str, stop: &AtomicBool) -> Result<()
 
 fn aircraft(exercise: Exercise, flight: &'static Flight, stop: &AtomicBool) -> Result<()> {
     let (mut member, object) = Member::aircraft(exercise, flight)?;
-    let sector = Sector::around(&mut member.federate, flight.start.position, 2_000.0)?;
+    let sector = Sector::around(&mut member.federate, flight.position, 2_000.0)?;
     if let Some(sector) = sector {
         member.report_within(object, sector.region)?;
     }
-    let mut aircraft = Aircraft::new(flight);
+    // The console draws an aircraft where it last said it was, so it says so at every step.
+    let mut aircraft = Aircraft::new(flight, flight.step);
     keep_going(member, move |member, now, heard| {
         if flight.callsign == DAWDLER && now % STALL_PERIOD == STALL_PERIOD / 2 {
             let end = Instant::now() + STALL;
@@ -51,11 +52,13 @@ fn aircraft(exercise: Exercise, flight: &'static Flight, stop: &AtomicBool) -> R
             }
         }
         aircraft.keep_near();
-        let (motion, time) = (aircraft.step(&heard.calls), now + flight.step);
+        let (report, time) = (aircraft.step(&heard.calls), now + flight.step);
         if let Some(sector) = sector {
-            sector.move_to(&mut member.federate, motion.position)?;
+            sector.move_to(&mut member.federate, aircraft.position)?;
         }
-        member.report(object, motion, time)?;
+        if let Some(report) = report {
+            member.report(object, report)?;
+        }
         Ok(member.federate.time_advance_request(f64::from(time))?)
     })
 }
@@ -64,7 +67,7 @@ fn radar(exercise: Exercise) -> Result<()> {
     let mut member = Member::join(exercise, RADAR, "radar")?;
     member.federate.become_regulating(f64::from(RADAR_DELAY), PATIENCE)?;
     // Wider than its range, so that it sees aircraft leave.
-    match Sector::around(&mut member.federate, [0.0; 3], RADAR_RANGE + 3_000.0)? {
+    match Sector::around(&mut member.federate, Vector::ZERO, RADAR_RANGE + 3_000.0)? {
         Some(sector) => member.subscribe_reports_within(sector.region)?,
         None => member.subscribe_reports()?,
     }
@@ -72,7 +75,7 @@ fn radar(exercise: Exercise) -> Result<()> {
     member.start()?;
     let mut radar = Radar::default();
     keep_going(member, move |member, now, heard| {
-        radar.watch(heard.reports).into_iter().try_for_each(|call| member.say(call))?;
+        radar.watch(&heard.reports).into_iter().try_for_each(|call| member.say(call))?;
         Ok(member.federate.next_message_request(f64::from(now + STRIDE))?)
     })
 }

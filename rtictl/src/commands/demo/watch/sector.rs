@@ -29,7 +29,7 @@ impl Sector {
     }
 
     pub fn move_to(&self, federate: &mut Federate, centre: Vector) -> Result<()> {
-        for (dimension, at) in self.dimensions.into_iter().zip(centre) {
+        for (dimension, at) in self.dimensions.into_iter().zip(centre.to_array()) {
             let cell = |metres: f64| (MIDDLE + metres / 1000.0) as u32;
             let range = cell(at - self.reach)..cell(at + self.reach) + 1;
             federate.set_range_bounds(self.region, dimension, range)?;
