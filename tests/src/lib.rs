@@ -49,3 +49,7 @@ struct Encodings;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/from-cpp-and-java.md")]
 struct FromCppAndJava;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/real-time.md")]
+struct RealTime;

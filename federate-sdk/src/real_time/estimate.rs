@@ -52,8 +52,8 @@ impl Estimate {
 
     pub fn reading(self, at: Instant) -> Reading {
         let Self { earliest, latest, .. } = self.moved(at);
-        let error = (latest - earliest) / 2;
-        Reading { time: UNIX_EPOCH + latest - error, error }
+        let time = latest - (latest - earliest) / 2;
+        Reading { time: UNIX_EPOCH + time, error: time - earliest }
     }
 
     fn moved(self, at: Instant) -> Self {
