@@ -13,6 +13,7 @@ use rti_protocol::{
     wire::{self, Control, FromRti, GREETING, Mode, Resume, Resumed, RtiCodec},
 };
 use tokio_util::codec::Decoder;
+use uuid::Uuid;
 
 use crate::{prelude::*, transports::Certificate};
 
@@ -197,23 +198,48 @@ fn a_session_cannot_change_its_user() -> Outcome {
     Ok(())
 }
 
+/// Connects without a password, and gives the session's id.
+fn open_session(stream: &mut (impl Read + Write)) -> Outcome<Uuid> {
+    let mut opening = BytesMut::from(&GREETING[..]);
+    let connect = ExecutionCall::Connect { credentials: Credentials::default() };
+    wire::put_call(Mode::Ask, &connect.into(), &mut opening);
+    stream.write_all(&opening)?;
+    let (mut input, mut said) = (BytesMut::new(), Vec::new());
+    while said.len() < 2 {
+        let mut byte = [0];
+        stream.read_exact(&mut byte)?;
+        input.extend(byte);
+        said.extend(RtiCodec.decode(&mut input)?);
+    }
+    let FromRti::Control(Control::Welcome { session, .. }) = said[0] else { panic!("{said:?}") };
+    Ok(session)
+}
+
+#[test]
+fn the_time_is_told_only_to_a_session_and_with_tls_if_that_is_required() -> Outcome {
+    fn is_told(mut stream: impl Read + Write, session: Uuid) -> bool {
+        let mut answer = [0; _];
+        stream.write_all(&wire::clock::opening(session)).unwrap();
+        stream.read_exact(&mut answer).is_ok() && answer == wire::clock::GREETING
+    }
+    let certificate = Certificate::new()?;
+    let rti = certificate.rti(true);
+    let address = rti.listen();
+    let secure = || crate::transports::secure(address, &certificate, None);
+    let mut first = secure()?;
+    let session = open_session(&mut first)?;
+    assert!(is_told(secure()?, session));
+    assert!(!is_told(secure()?, Uuid::max()));
+    assert!(!is_told(TcpStream::connect(address)?, session));
+    Ok(())
+}
+
 #[test]
 fn a_session_that_a_certificate_has_opened_is_resumed_only_with_one() -> Outcome {
     let site = Site::new()?;
     let (address, pem) = (site.rti.listen(), site.authority.issue("radar.test")?);
     let mut first = crate::transports::secure(address, &site.certificate, Some(&pem))?;
-    let mut opening = BytesMut::from(&GREETING[..]);
-    let connect = ExecutionCall::Connect { credentials: Credentials::default() };
-    wire::put_call(Mode::Ask, &connect.into(), &mut opening);
-    first.write_all(&opening)?;
-    let (mut input, mut said) = (BytesMut::new(), Vec::new());
-    while said.len() < 2 {
-        let mut byte = [0];
-        first.read_exact(&mut byte)?;
-        input.extend(byte);
-        said.extend(RtiCodec.decode(&mut input)?);
-    }
-    let FromRti::Control(Control::Welcome { session, .. }) = said[0] else { panic!("{said:?}") };
+    let session = open_session(&mut first)?;
 
     for (pem, expected) in [
         (None, Err(Refusal::UnknownSession)),

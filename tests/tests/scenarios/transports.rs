@@ -33,7 +33,7 @@ impl Certificate {
         if scheme.ends_with("tls") { address.trusting(&self.pem) } else { address }
     }
 
-    fn rti(&self, required: bool) -> Rti {
+    pub fn rti(&self, required: bool) -> Rti {
         let mut tls = self.tls.clone();
         tls.required = required;
         Rti::start(Link::TCP, |config| config.tls = Some(tls))

@@ -51,15 +51,6 @@ fn the_time_can_be_had_over_tls() -> Outcome {
     Ok(())
 }
 
-#[test]
-fn only_a_session_is_told_the_time() -> Outcome {
-    let rti = Rti::start(Link::TCP, |_| {});
-    let mut stranger = TcpStream::connect(rti.listen())?;
-    stranger.write_all(&clock::opening(Default::default()))?;
-    assert_eq!(stranger.read_to_end(&mut Vec::new())?, 0);
-    Ok(())
-}
-
 /// Stands between federates and an RTI. It delays readings, and puts its own clock into them.
 struct FarAway {
     address: SocketAddr,
