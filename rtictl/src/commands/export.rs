@@ -9,7 +9,7 @@ use rti_protocol::{LogicalTime, tap::Entry};
 use crate::{
     output::{self, Output},
     text::Printable,
-    traffic::{Line, Recording, Selection},
+    traffic::{Line, Recording, Selection, for_each_leaf},
 };
 
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub struct Args {
     selection: Selection,
 }
 
-const COLUMNS: [&str; 14] = [
+pub const COLUMNS: [&str; 14] = [
     "entry",
     "wall",
     "time",
@@ -62,7 +62,9 @@ fn write_csv(out: &mut dyn Write, entries: impl Iterator<Item = Entry>) -> Resul
     write(COLUMNS)?;
     for (number, entry) in (1u64..).zip(entries) {
         let mut leaves = Vec::new();
-        entry.values.iter().flatten().for_each(|(name, it)| flatten(name, it, &mut leaves));
+        for_each_leaf(entry.values.iter().flatten(), |path, it| {
+            leaves.push((text(path), cell(it)))
+        });
         if leaves.is_empty() {
             leaves.push(Default::default());
         }
@@ -100,18 +102,6 @@ fn write_csv(out: &mut dyn Write, entries: impl Iterator<Item = Entry>) -> Resul
     Ok(csv.flush()?)
 }
 
-fn flatten(path: &str, value: &Value, leaves: &mut Vec<(String, String)>) {
-    match value {
-        Value::Record(fields) if !fields.is_empty() => {
-            fields.iter().for_each(|(name, it)| flatten(&format!("{path}.{name}"), it, leaves));
-        }
-        Value::Array(elements) if !elements.is_empty() => {
-            (0..).zip(elements).for_each(|(at, it)| flatten(&format!("{path}[{at}]"), it, leaves));
-        }
-        _ => leaves.push((text(path), cell(value))),
-    }
-}
-
 fn cell(value: &Value) -> String {
     match value {
         Value::Nothing | Value::Array(_) | Value::Record(_) => String::new(),
@@ -127,6 +117,15 @@ fn cell(value: &Value) -> String {
 
 /// Text that a terminal would not obey, nor a spreadsheet take for a formula.
 fn text(text: &str) -> String {
-    let guard = if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    let guard = if is_like_formula(text) { "'" } else { "" };
     format!("{guard}{}", Printable(text))
+}
+
+/// A cell without the guard that [`text`] gave it.
+pub fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| is_like_formula(text)).unwrap_or(cell)
+}
+
+fn is_like_formula(text: &str) -> bool {
+    text.trim_start().starts_with(['=', '+', '-', '@'])
 }

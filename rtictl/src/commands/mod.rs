@@ -1,5 +1,6 @@
 //! The commands, one to a file.
 
+mod compare;
 mod completions;
 mod demo;
 mod export;
@@ -40,6 +41,8 @@ pub enum Command {
     Replay(replay::Args),
     /// Print a recording decoded, as CSV or, with --json, as JSON Lines
     Export(export::Args),
+    /// Measure how well a recording or a CSV file agrees with a reference
+    Compare(Box<compare::Args>),
     /// Print an entry for the daemon's file of users, with a new token or a password
     User(user::Args),
     /// Work with object model files
@@ -73,6 +76,7 @@ impl Command {
             Self::Record(args) => record::run(&args, admin, output),
             Self::Replay(args) => replay::run(&args, output),
             Self::Export(args) => export::run(&args, output),
+            Self::Compare(args) => compare::run(&args, output),
             Self::Fom(FomCommand::Check(args)) => fom_check::run(&args, output),
             Self::Fom(FomCommand::Show(args)) => fom_show::run(&args, output),
             Self::Fom(FomCommand::Merge(args)) => fom_merge::run(&args, output),

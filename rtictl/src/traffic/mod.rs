@@ -1,9 +1,11 @@
 //! A federation's traffic, for the commands that show, record and replay it.
 
+mod leaves;
 mod lines;
 mod live;
 mod recording;
 
+pub use leaves::for_each_leaf;
 pub use lines::{Line, Selection};
 pub use live::{Fidelity, Live};
 pub use recording::{Recorder, Recording};

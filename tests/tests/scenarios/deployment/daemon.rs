@@ -16,6 +16,7 @@ pub static PROGRAMS: LazyLock<HashMap<String, PathBuf>> = LazyLock::new(|| {
     let mut cargo = Command::new(env!("CARGO"));
     // With `--examples`, features resolve as for `cargo test --workspace`, whose build then serves.
     cargo.args(["build", "--workspace", "--bin=rti-server", "--bin=rtictl", "--examples"]);
+    cargo.arg("--bin=cosimulation");
     cargo.args(["--message-format=json-render-diagnostics", "--target-dir"]);
     cargo.arg(Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap());
     let built = cargo.args((!cfg!(debug_assertions)).then_some("--release")).output().unwrap();

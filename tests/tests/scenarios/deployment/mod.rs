@@ -14,6 +14,8 @@ mod soak;
 mod steering;
 #[cfg(target_os = "linux")]
 mod users;
+#[cfg(unix)]
+mod validation;
 
 use std::{
     io::{BufRead, BufReader, Lines, Write},
