@@ -87,7 +87,8 @@ impl Surveyor {
 fn claim(model: &Model, handle: AttributeHandle, bytes: &[u8]) -> Option<Claim> {
     let (name, value) = model.attribute(handle, bytes);
     match find(&name, &value) {
-        _ if name == SPATIAL => Some(Claim::Spatial),
+        // A radio also has a `RelativePosition`, which is on its host.
+        _ if name == SPATIAL || name == WORLD_LOCATION => Some(Claim::Spatial),
         // Also if this value is faulty: the next may not be.
         _ if is_place(&name) && !matches!(value, Value::Integer(_) | Value::Text(_)) => {
             Some(Claim::Itself)

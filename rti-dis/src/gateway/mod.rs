@@ -1,0 +1,191 @@
+//! The federate: joining, and the loop that serves both sides.
+
+mod bridge;
+mod classes;
+mod events;
+mod exercise;
+mod proxies;
+mod recent;
+mod reflections;
+mod session;
+
+use std::{
+    net::SocketAddr,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    time::{Duration, Instant},
+};
+
+use federate_sdk::{Federate, FederationSpec, ResignAction};
+
+use self::{
+    exercise::Exercise,
+    session::{Phase, Session},
+};
+use crate::{
+    Counts, Error, Result, Settings,
+    counts::Tally,
+    dis::{Inlet, Outlet},
+    rpr::Names,
+};
+
+/// How every gateway's name as a federate begins, by which they know each other.
+const NAME: &str = "rti-dis";
+/// How often heartbeats and time-outs are looked for.
+const TICK: Duration = Duration::from_millis(50);
+/// How much one side may bring before the other has its turn.
+const TURN: usize = 256;
+const REPORT: Duration = Duration::from_mins(1);
+
+/// A gateway that has joined its federation and opened its sockets.
+pub struct Gateway {
+    inlet: Inlet,
+    sides: Sides,
+    session: Session,
+}
+
+/// What every part of the gateway works with.
+struct Sides {
+    federate: Federate,
+    exercise: Exercise,
+    names: Names,
+    tally: Tally,
+    /// The last entity number that was made up for an HLA object.
+    last_number: u16,
+    settings: Settings,
+}
+
+impl Gateway {
+    /// Opens the sockets, and joins the federation or creates it. PDUs are queued from here on.
+    pub async fn join(settings: Settings) -> Result<Self> {
+        let (listen, send) = (settings.listen, settings.send);
+        let inlet = Inlet::open(&settings).map_err(Error::io(format!("listen on {listen}")))?;
+        let outlet = Outlet::open(&settings).map_err(Error::io(format!("send to {send}")))?;
+        let mut sides = Sides {
+            federate: Federate::connect(&settings.rti).await?,
+            exercise: Exercise::new(outlet, &settings),
+            names: Names::default(),
+            tally: Tally::default(),
+            last_number: 0,
+            settings,
+        };
+        sides.join().await?;
+        Ok(Self { inlet, session: Session::declare(&mut sides).await?, sides })
+    }
+
+    /// The address that PDUs are heard on.
+    pub fn local_addr(&self) -> SocketAddr {
+        self.inlet.address
+    }
+
+    /// Carries traffic until `stop` is set, then takes each side's objects off the other.
+    pub async fn run(mut self, stop: &AtomicBool) -> Result<Counts> {
+        let outcome = self.serve(stop).await;
+        self.session.withdraw(&mut self.sides);
+        self.sides.tally.counts.dropped += self.inlet.take_overflowed();
+        // Dropping the federate resigns it, also in the middle of a save.
+        outcome.map(|()| self.sides.tally.counts)
+    }
+
+    async fn serve(&mut self, stop: &AtomicBool) -> Result<()> {
+        let (mut tick, mut report) = (Instant::now(), Instant::now() + REPORT);
+        while !stop.load(Relaxed) {
+            let is_busy = self.hear_dis().await? | self.hear_hla().await?;
+            let now = Instant::now();
+            if now >= tick {
+                tick = now + TICK;
+                self.tick(now).await?;
+            }
+            if now >= report {
+                report = now + REPORT;
+                tracing::info!("{:?}", self.sides.tally.counts);
+            }
+            self.sides.exercise.flush(&mut self.sides.tally);
+            if !is_busy {
+                self.wait(tick).await?;
+            }
+            if self.session.phase == Phase::Restored {
+                self.start_afresh().await?;
+            }
+        }
+        Ok(())
+    }
+
+    async fn hear_dis(&mut self) -> Result<bool> {
+        if self.session.phase != Phase::Running {
+            return Ok(false);
+        }
+        for _ in 0..TURN {
+            let Ok(datagram) = self.inlet.queue.try_recv() else { return Ok(false) };
+            self.session.hear(&datagram, &mut self.sides).await?;
+        }
+        Ok(true)
+    }
+
+    async fn hear_hla(&mut self) -> Result<bool> {
+        for _ in 0..TURN {
+            let Some(callback) = self.sides.federate.try_next_callback()? else { return Ok(false) };
+            self.session.take(callback, &mut self.sides).await?;
+            if self.session.phase == Phase::Restored {
+                break;
+            }
+        }
+        Ok(true)
+    }
+
+    async fn tick(&mut self, now: Instant) -> Result<()> {
+        if let lost @ 1.. = self.inlet.take_overflowed() {
+            self.sides.tally.overflow(lost);
+        }
+        if self.inlet.queue.is_empty() {
+            self.session.heard_until = now;
+        }
+        self.session.tick(now, &mut self.sides).await
+    }
+
+    async fn wait(&mut self, until: Instant) -> Result<()> {
+        let Self { inlet, sides, session } = self;
+        let timeout = until.saturating_duration_since(Instant::now());
+        tokio::select! {
+            Some(datagram) = inlet.queue.recv(), if session.phase == Phase::Running => {
+                session.hear(&datagram, sides).await
+            }
+            callback = sides.federate.next_callback_within(timeout) => match callback? {
+                Some(callback) => session.take(callback, sides).await,
+                None => Ok(()),
+            },
+        }
+    }
+
+    /// A DIS exercise cannot go back in time, so what a restore has brought back of it is deleted.
+    async fn start_afresh(&mut self) -> Result<()> {
+        self.session.withdraw(&mut self.sides);
+        let action = ResignAction::CancelThenDeleteThenDivest;
+        self.sides.federate.resign_federation_execution(action).await?;
+        self.sides.names = Names::default();
+        self.sides.join().await?;
+        self.session = Session::declare(&mut self.sides).await?;
+        Ok(())
+    }
+}
+
+impl Sides {
+    async fn join(&mut self) -> Result<()> {
+        let Self { federate, settings, exercise, .. } = self;
+        let (name, federation) = (format!("{NAME}-{}", exercise.source()), &settings.federation);
+        let modules = settings.modules()?;
+        let joining =
+            federate.join_federation_execution_with_modules(&name, NAME, federation, &*modules);
+        match joining.await {
+            Err(federate_sdk::Error::FederationExecutionDoesNotExist(_)) if modules.is_empty() => {
+                return Err(Error::NotRunning(federation.clone()));
+            }
+            Err(federate_sdk::Error::FederationExecutionDoesNotExist(_)) => {
+                let spec = FederationSpec::new(federation);
+                let spec = modules.into_iter().fold(spec, FederationSpec::module);
+                federate.create_or_join(&spec, &name, NAME).await?
+            }
+            joined => joined?,
+        };
+        Ok(())
+    }
+}

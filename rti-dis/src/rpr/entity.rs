@@ -1,0 +1,181 @@
+//! The Entity State PDU, and `BaseEntity` with its subclasses.
+
+use dis_rs::{
+    entity_state::model::{DrParameters, EntityAppearance, EntityState},
+    entity_state_update::model::EntityStateUpdate,
+    model::Orientation,
+};
+use federate_sdk::reckoning::{Algorithm, Spatial};
+
+use super::{
+    Key, Names, Object, Presence,
+    appearance::{Appearance, DEACTIVATED, FROZEN},
+    datatypes::*,
+    record::record,
+};
+use crate::dis::Pdu;
+
+record!(Entity {
+    id: EntityId = "EntityIdentifier",
+    entity_type: Given<EntityType> = "EntityType",
+    alternate_type: Given<EntityType> = "AlternateEntityType",
+    spatial: Given<Spatial> = "Spatial",
+    force: u8 = "ForceIdentifier",
+    marking: [u8; 12] = "Marking",
+    supplies_ammunition: Flag = "HasAmmunitionSupplyCap",
+    supplies_fuel: Flag = "HasFuelSupplyCap",
+    recovers: Flag = "HasRecoveryCap",
+    repairs: Flag = "HasRepairCap",
+    parts: Parts = "ArticulatedParametersArray",
+    ..appearance: Appearance = Appearance::members,
+});
+
+/// The life forms from this category on are animals.
+const ANIMALS: u8 = 200;
+
+impl Entity {
+    pub fn of(pdu: &EntityState, marking: [u8; 12], capabilities: u32) -> (Self, Presence) {
+        let reckoning = &pdu.dead_reckoning_parameters;
+        let [supplies_ammunition, supplies_fuel, recovers, repairs] =
+            [0, 1, 2, 3].map(|bit| capabilities >> bit & 1 == 1);
+        let lasting = Self {
+            id: pdu.entity_id.into(),
+            entity_type: Some(pdu.entity_type.into()),
+            alternate_type: Some(pdu.alternative_entity_type.into()),
+            spatial: Some(Spatial {
+                // The RPR FOM has a position only under the nine algorithms.
+                algorithm: Algorithm::from_number(reckoning.algorithm.into())
+                    .unwrap_or(Algorithm::Static),
+                acceleration: vector(reckoning.linear_acceleration),
+                angular_velocity: vector(reckoning.angular_velocity),
+                ..Spatial::default()
+            }),
+            force: pdu.force_id.into(),
+            marking,
+            supplies_ammunition,
+            supplies_fuel,
+            recovers,
+            repairs,
+            ..Self::default()
+        };
+        lasting.updated(&EntityStateUpdate {
+            entity_id: pdu.entity_id,
+            entity_linear_velocity: pdu.entity_linear_velocity,
+            entity_location: pdu.entity_location,
+            entity_orientation: pdu.entity_orientation,
+            entity_appearance: pdu.entity_appearance,
+            variable_parameters: pdu.variable_parameters.clone(),
+        })
+    }
+
+    /// With the fields that an Entity State Update PDU has too.
+    pub fn updated(self, pdu: &EntityStateUpdate) -> (Self, Presence) {
+        let bits = u32::from(&pdu.entity_appearance);
+        let Orientation { psi, theta, phi } = pdu.entity_orientation;
+        let entity = Self {
+            spatial: Some(Spatial {
+                is_frozen: bits & FROZEN != 0,
+                position: location(pdu.entity_location),
+                orientation: [psi, theta, phi],
+                velocity: vector(pdu.entity_linear_velocity),
+                ..self.spatial.unwrap_or_default()
+            }),
+            appearance: Appearance::of_bits(bits, self.entity_type.unwrap_or_default()),
+            parts: parts(&pdu.variable_parameters),
+            ..self
+        };
+        (entity, if bits & DEACTIVATED == 0 { Presence::Active } else { Presence::Gone })
+    }
+}
+
+impl Object for Entity {
+    const CLASSES: &[&str] = &[
+        "BaseEntity.EnvironmentalEntity",
+        "BaseEntity.PhysicalEntity",
+        "BaseEntity.PhysicalEntity.Platform",
+        "BaseEntity.PhysicalEntity.Platform.GroundVehicle",
+        "BaseEntity.PhysicalEntity.Platform.Aircraft",
+        "BaseEntity.PhysicalEntity.Platform.SurfaceVessel",
+        "BaseEntity.PhysicalEntity.Platform.SubmersibleVessel",
+        "BaseEntity.PhysicalEntity.Platform.Spacecraft",
+        "BaseEntity.PhysicalEntity.Platform.MultiDomainPlatform",
+        "BaseEntity.PhysicalEntity.Munition",
+        "BaseEntity.PhysicalEntity.Lifeform",
+        "BaseEntity.PhysicalEntity.Lifeform.Human",
+        "BaseEntity.PhysicalEntity.Lifeform.NonHuman",
+        "BaseEntity.PhysicalEntity.CulturalFeature",
+        "BaseEntity.PhysicalEntity.Supplies",
+        "BaseEntity.PhysicalEntity.Radio",
+        "BaseEntity.PhysicalEntity.Expendables",
+        "BaseEntity.PhysicalEntity.Sensor",
+    ];
+    const MOTION: Option<&str> = Some("Spatial");
+
+    fn class(&self) -> &'static str {
+        let EntityType { kind, domain, category, .. } = self.entity_type.unwrap_or_default();
+        match (kind, domain) {
+            (1, 1) => "BaseEntity.PhysicalEntity.Platform.GroundVehicle",
+            (1, 2) => "BaseEntity.PhysicalEntity.Platform.Aircraft",
+            (1, 3) => "BaseEntity.PhysicalEntity.Platform.SurfaceVessel",
+            (1, 4) => "BaseEntity.PhysicalEntity.Platform.SubmersibleVessel",
+            (1, 5) => "BaseEntity.PhysicalEntity.Platform.Spacecraft",
+            (1, _) => "BaseEntity.PhysicalEntity.Platform.MultiDomainPlatform",
+            (2, _) => "BaseEntity.PhysicalEntity.Munition",
+            (3, _) if category < ANIMALS => "BaseEntity.PhysicalEntity.Lifeform.Human",
+            (3, _) => "BaseEntity.PhysicalEntity.Lifeform.NonHuman",
+            (4, _) => "BaseEntity.EnvironmentalEntity",
+            (5, _) => "BaseEntity.PhysicalEntity.CulturalFeature",
+            (6, _) => "BaseEntity.PhysicalEntity.Supplies",
+            (7, _) => "BaseEntity.PhysicalEntity.Radio",
+            (8, _) => "BaseEntity.PhysicalEntity.Expendables",
+            (9, _) => "BaseEntity.PhysicalEntity.Sensor",
+            _ => "BaseEntity.PhysicalEntity",
+        }
+    }
+
+    fn entity(&self, _: &Names) -> Option<EntityId> {
+        self.id.given()
+    }
+
+    fn key(&self, entity: EntityId) -> Key {
+        Key::entity(entity)
+    }
+
+    fn is_complete(&self) -> bool {
+        self.entity_type.is_some() && self.spatial.is_some()
+    }
+
+    fn pdu(&self, entity: EntityId, presence: Presence) -> Pdu {
+        let (entity_type, spatial) =
+            (self.entity_type.unwrap_or_default(), self.spatial.unwrap_or_default());
+        let [psi, theta, phi] = spatial.orientation;
+        let appearance = self.appearance.bits(entity_type)
+            | if spatial.is_frozen { FROZEN } else { 0 }
+            | if presence == Presence::Gone { DEACTIVATED } else { 0 };
+        let body = EntityState {
+            entity_id: entity.into(),
+            force_id: self.force.into(),
+            entity_type: entity_type.into(),
+            alternative_entity_type: self.alternate_type.unwrap_or(entity_type).into(),
+            entity_linear_velocity: dis_vector(spatial.velocity),
+            entity_location: dis_location(spatial.position),
+            entity_orientation: Orientation { psi, theta, phi },
+            entity_appearance: EntityAppearance::Unspecified(appearance.to_be_bytes()),
+            dead_reckoning_parameters: DrParameters {
+                algorithm: (spatial.algorithm as u8).into(),
+                linear_acceleration: dis_vector(spatial.acceleration),
+                angular_velocity: dis_vector(spatial.angular_velocity),
+                ..DrParameters::default()
+            },
+            variable_parameters: dis_parts(&self.parts),
+            ..EntityState::default()
+        };
+        let abilities = [self.repairs, self.recovers, self.supplies_fuel, self.supplies_ammunition];
+        let capabilities = abilities.into_iter().fold(0, |bits, has| bits << 1 | u32::from(has));
+        Pdu::EntityState { body, marking: self.marking, capabilities }
+    }
+
+    fn after(&self, seconds: f64) -> Self {
+        Self { spatial: self.spatial.map(|spatial| spatial.after(seconds)), ..self.clone() }
+    }
+}
