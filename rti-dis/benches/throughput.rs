@@ -4,8 +4,6 @@
 
 #![allow(dead_code, unused_imports, reason = "the tests use more of what they share")]
 
-#[path = "../tests/gateway/member.rs"]
-mod member;
 #[path = "../tests/gateway/pdus.rs"]
 mod pdus;
 #[path = "../tests/gateway/site.rs"]
@@ -18,8 +16,7 @@ use std::{
 };
 
 use clap::Parser;
-use federate_sdk::Callback;
-use member::{AIRCRAFT, Member};
+use federate_sdk::{Callback, blocking::Federate};
 use pdus::{Entity, jet, x};
 use site::{Rti, Site};
 
@@ -103,13 +100,22 @@ fn main() -> ExitCode {
     let (load, rti) = (Load::parse(), Rti::rpr());
     let mut site = rti.site(&["--bundle", if load.bundle { "1440" } else { "0" }]);
     socket2::SockRef::from(&site.socket).set_recv_buffer_size(8 << 20).unwrap();
-    let mut sender = federate_sdk::blocking::Federate::connect(rti.address).unwrap();
-    sender.join_federation_execution("sender", "bench", site::FEDERATION).unwrap();
-    let class = sender.get_object_class_handle(AIRCRAFT).unwrap();
+    let [mut sender, mut receiver] = ["sender", "receiver"].map(|name| {
+        let mut federate = Federate::connect(rti.address).unwrap();
+        federate.join_federation_execution(name, "bench", site::FEDERATION).unwrap();
+        federate
+    });
+    // Aircraft come from DIS, and ground vehicles go there.
+    let [aircraft, class] = ["Aircraft", "GroundVehicle"].map(|name| {
+        sender
+            .get_object_class_handle(format!("BaseEntity.PhysicalEntity.Platform.{name}"))
+            .unwrap()
+    });
     let [entity_type, spatial, identifier] =
         jet(0).attributes().map(|(name, _)| sender.get_attribute_handle(class, name).unwrap());
     sender.publish_object_class_attributes(class, [entity_type, spatial, identifier]).unwrap();
-    let (receiver, own) = (Member::join(&rti), sender.membership().unwrap().federate);
+    let all = Vec::from_iter(receiver.object_model().unwrap().attributes_of(aircraft));
+    receiver.subscribe_object_class_attributes(aircraft, all).unwrap();
 
     let start = Instant::now();
     let (to_hla, to_dis) = thread::scope(|scope| {
@@ -121,7 +127,7 @@ fn main() -> ExitCode {
                 if index == objects.len() {
                     objects.push(sender.register_object_instance(class).unwrap());
                     let id = pdus::id(entity.number + load.entities);
-                    values.extend([(entity_type, pdus::JET.into()), (identifier, id)]);
+                    values.extend([(entity_type, pdus::TANK.into()), (identifier, id)]);
                 }
                 sender.update_attribute_values(objects[index], values, "").unwrap();
                 if index % 1000 == 0 {
@@ -130,11 +136,9 @@ fn main() -> ExitCode {
             });
         });
         let to_dis = scope.spawn(|| listen(Arrivals::new(load, start), &site));
-        let (mut federate, mut to_hla) = (receiver.federate, Arrivals::new(load, start));
-        while let Some(callback) = federate.next_callback_within(SILENCE).unwrap() {
-            if let Callback::ReflectAttributeValues { values, delivery, .. } = callback
-                && delivery.producer != own
-            {
+        let mut to_hla = Arrivals::new(load, start);
+        while let Some(callback) = receiver.next_callback_within(SILENCE).unwrap() {
+            if let Callback::ReflectAttributeValues { values, .. } = callback {
                 to_hla.note(&values.get(spatial).unwrap()[8..]);
             }
         }

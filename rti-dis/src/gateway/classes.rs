@@ -4,7 +4,7 @@ use federate_sdk::{AttributeHandle, Federate, ObjectClassHandle};
 
 use crate::{
     Result,
-    rpr::{Binding, Members, Object},
+    rpr::{Binding, Fits, Members, Object},
 };
 
 pub struct Class<T> {
@@ -12,7 +12,7 @@ pub struct Class<T> {
     pub attributes: Binding<T, AttributeHandle>,
     /// The attribute that grows stale, if there is one.
     pub motion: Members,
-    path: &'static str,
+    fits: Fits<T>,
 }
 
 /// Those of `T`'s classes that the federation has.
@@ -22,7 +22,7 @@ impl<T: Object> Classes<T> {
     /// Publishes and subscribes. What the federation does not have is added to `lacking`.
     pub async fn declare(federate: &mut Federate, lacking: &mut Vec<String>) -> Result<Self> {
         let mut classes = Vec::new();
-        for &path in T::CLASSES {
+        for &(path, fits) in T::CLASSES {
             let Some(handle) = found(federate.get_object_class_handle(path).await)? else {
                 lacking.push(path.into());
                 continue;
@@ -37,7 +37,7 @@ impl<T: Object> Classes<T> {
             federate.publish_object_class_attributes(handle, &*all).await?;
             federate.subscribe_object_class_attributes(handle, all).await?;
             let motion = T::MOTION.map_or(0, |name| attributes.named(name));
-            classes.push(Class { handle, attributes, motion, path });
+            classes.push(Class { handle, attributes, motion, fits });
         }
         if !classes.is_empty() {
             let has = |name| classes.iter().any(|class| class.attributes.named(name) != 0);
@@ -57,10 +57,7 @@ impl<T: Object> Classes<T> {
 
     /// The class that fits `state` best, or else its nearest superclass.
     pub fn fitting(&self, state: &T) -> Option<&Class<T>> {
-        let path = state.class();
-        self.0.iter().rfind(|class| {
-            path.strip_prefix(class.path).is_some_and(|it| it.is_empty() || it.starts_with('.'))
-        })
+        self.0.iter().rfind(|class| (class.fits)(state))
     }
 }
 

@@ -32,8 +32,10 @@ use crate::{
 const NAME: &str = "rti-dis";
 /// How often heartbeats and time-outs are looked for.
 const TICK: Duration = Duration::from_millis(50);
-/// How much one side may bring before the other has its turn.
-const TURN: usize = 256;
+/// How long each side may keep the other waiting. The federation has longer: PDUs wait in the
+/// queue, while the RTI drops best-effort updates for a federate that falls behind.
+const DIS_TURN: Duration = Duration::from_millis(2);
+const HLA_TURN: Duration = Duration::from_millis(8);
 const REPORT: Duration = Duration::from_mins(1);
 
 /// A gateway that has joined its federation and opened its sockets.
@@ -114,7 +116,8 @@ impl Gateway {
         if self.session.phase != Phase::Running {
             return Ok(false);
         }
-        for _ in 0..TURN {
+        let start = Instant::now();
+        while start.elapsed() < DIS_TURN {
             let Ok(datagram) = self.inlet.queue.try_recv() else { return Ok(false) };
             self.session.hear(&datagram, &mut self.sides).await?;
         }
@@ -122,12 +125,10 @@ impl Gateway {
     }
 
     async fn hear_hla(&mut self) -> Result<bool> {
-        for _ in 0..TURN {
+        let start = Instant::now();
+        while start.elapsed() < HLA_TURN && self.session.phase != Phase::Restored {
             let Some(callback) = self.sides.federate.try_next_callback()? else { return Ok(false) };
             self.session.take(callback, &mut self.sides).await?;
-            if self.session.phase == Phase::Restored {
-                break;
-            }
         }
         Ok(true)
     }

@@ -88,8 +88,7 @@ impl<T: Object> Proxies<T> {
             return Ok(Some(Skip::Echo));
         }
         let Some(class) = classes.fitting(&report.state) else {
-            let class = report.state.class();
-            return Ok(Some(Skip::Unmapped(format!("the federation has no {class}"))));
+            return Ok(Some(Skip::Unmapped(format!("the federation has no class for {key}"))));
         };
         let is_full = self.proxies.len() >= sides.settings.max_entities;
         match (self.proxies.get_mut(&key), presence) {
@@ -154,10 +153,10 @@ impl<T: Object> Proxies<T> {
         if let Some(Proxy { last, object: Some((_, class)), .. }) =
             self.keys.get(&object).and_then(|key| self.proxies.get(key))
             && let Some(Class { attributes, .. }) = classes.get(*class)
+            && let wanted @ 1.. = attributes.among(wanted)
         {
             let age = last.arrived.elapsed();
-            let values =
-                attributes.write(&last.state.after(age.as_secs_f64()), attributes.among(wanted));
+            let values = attributes.write(&last.state.after(age.as_secs_f64()), wanted);
             let tag = last.stamp.after(age).tag();
             sides.federate.update_attribute_values(object, values, tag).await?;
         }

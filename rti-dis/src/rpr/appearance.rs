@@ -4,7 +4,7 @@ use federate_sdk::encoding::{DecodeError, EncodeError, Encoding, Reader, Writer}
 
 use super::{
     datatypes::{EntityType, Flag},
-    record::Member,
+    record::{Member, Record},
 };
 
 // These two mean the same for every type.
@@ -138,27 +138,23 @@ impl Appearance {
         fields.fold(camouflage, |bits, (&value, &(_, width, at))| bits | field(value, width, at))
     }
 
-    pub fn members<T: 'static>(
-        of: fn(&T) -> &Self,
-        of_mut: fn(&mut T) -> &mut Self,
-    ) -> impl Iterator<Item = Member<T>> {
-        let fields = FIELDS.iter().enumerate().map(move |(at, &(name, width, _))| match width {
-            1 => Member::new::<Bit>(
-                name,
-                move |it| &of(it).fields[at],
-                move |it| &mut of_mut(it).fields[at],
-            ),
-            _ => Member::new::<u32>(
-                name,
-                move |it| &of(it).fields[at],
-                move |it| &mut of_mut(it).fields[at],
-            ),
+    fn field<E: Encoding<Value = u32>>(name: &'static str, at: usize) -> Member<Self> {
+        Member::new::<E>(name, move |it: &Self| &it.fields[at], move |it| &mut it.fields[at])
+    }
+}
+
+impl Record for Appearance {
+    fn members() -> Vec<Member<Self>> {
+        let fields = FIELDS.iter().enumerate().map(|(at, &(name, width, _))| match width {
+            1 => Self::field::<Bit>(name, at),
+            _ => Self::field::<u32>(name, at),
         });
-        fields.chain([Member::new::<u32>(
+        let camouflage = Member::new::<u32>(
             "CamouflageType",
-            move |it| &of(it).camouflage,
-            move |it| &mut of_mut(it).camouflage,
-        )])
+            |it: &Self| &it.camouflage,
+            |it| &mut it.camouflage,
+        );
+        fields.chain([camouflage]).collect()
     }
 }
 

@@ -8,7 +8,7 @@ use dis_rs::{
 use federate_sdk::reckoning::{Algorithm, Spatial};
 
 use super::{
-    Key, Names, Object, Presence,
+    Fits, Key, Names, Object, Presence,
     appearance::{Appearance, DEACTIVATED, FROZEN},
     datatypes::*,
     record::record,
@@ -27,11 +27,18 @@ record!(Entity {
     recovers: Flag = "HasRecoveryCap",
     repairs: Flag = "HasRepairCap",
     parts: Parts = "ArticulatedParametersArray",
-    ..appearance: Appearance = Appearance::members,
+    ..appearance: Appearance,
 });
 
-/// The life forms from this category on are animals.
-const ANIMALS: u8 = 200;
+/// Each subclass of `BaseEntity`, with the kinds, domains and categories that belong to it.
+macro_rules! classes {
+    ($($path:literal => $types:pat,)*) => {
+        &[$((concat!("BaseEntity.", $path), |entity| {
+            let EntityType { kind, domain, category, .. } = entity.entity_type.unwrap_or_default();
+            matches!((kind, domain, category), $types)
+        })),*]
+    };
+}
 
 impl Entity {
     pub fn of(pdu: &EntityState, marking: [u8; 12], capabilities: u32) -> (Self, Presence) {
@@ -89,49 +96,27 @@ impl Entity {
 }
 
 impl Object for Entity {
-    const CLASSES: &[&str] = &[
-        "BaseEntity.EnvironmentalEntity",
-        "BaseEntity.PhysicalEntity",
-        "BaseEntity.PhysicalEntity.Platform",
-        "BaseEntity.PhysicalEntity.Platform.GroundVehicle",
-        "BaseEntity.PhysicalEntity.Platform.Aircraft",
-        "BaseEntity.PhysicalEntity.Platform.SurfaceVessel",
-        "BaseEntity.PhysicalEntity.Platform.SubmersibleVessel",
-        "BaseEntity.PhysicalEntity.Platform.Spacecraft",
-        "BaseEntity.PhysicalEntity.Platform.MultiDomainPlatform",
-        "BaseEntity.PhysicalEntity.Munition",
-        "BaseEntity.PhysicalEntity.Lifeform",
-        "BaseEntity.PhysicalEntity.Lifeform.Human",
-        "BaseEntity.PhysicalEntity.Lifeform.NonHuman",
-        "BaseEntity.PhysicalEntity.CulturalFeature",
-        "BaseEntity.PhysicalEntity.Supplies",
-        "BaseEntity.PhysicalEntity.Radio",
-        "BaseEntity.PhysicalEntity.Expendables",
-        "BaseEntity.PhysicalEntity.Sensor",
-    ];
+    const CLASSES: &[(&str, Fits<Self>)] = classes! {
+        "PhysicalEntity" => (..=3 | 5.., _, _),
+        "PhysicalEntity.Platform" => (1, _, _),
+        "PhysicalEntity.Platform.GroundVehicle" => (1, 1, _),
+        "PhysicalEntity.Platform.Aircraft" => (1, 2, _),
+        "PhysicalEntity.Platform.SurfaceVessel" => (1, 3, _),
+        "PhysicalEntity.Platform.SubmersibleVessel" => (1, 4, _),
+        "PhysicalEntity.Platform.Spacecraft" => (1, 5, _),
+        "PhysicalEntity.Platform.MultiDomainPlatform" => (1, 0 | 6.., _),
+        "PhysicalEntity.Munition" => (2, _, _),
+        "PhysicalEntity.Lifeform" => (3, _, _),
+        "PhysicalEntity.Lifeform.Human" => (3, _, ..200),
+        "PhysicalEntity.Lifeform.NonHuman" => (3, _, 200..),
+        "EnvironmentalEntity" => (4, _, _),
+        "PhysicalEntity.CulturalFeature" => (5, _, _),
+        "PhysicalEntity.Supplies" => (6, _, _),
+        "PhysicalEntity.Radio" => (7, _, _),
+        "PhysicalEntity.Expendables" => (8, _, _),
+        "PhysicalEntity.Sensor" => (9, _, _),
+    };
     const MOTION: Option<&str> = Some("Spatial");
-
-    fn class(&self) -> &'static str {
-        let EntityType { kind, domain, category, .. } = self.entity_type.unwrap_or_default();
-        match (kind, domain) {
-            (1, 1) => "BaseEntity.PhysicalEntity.Platform.GroundVehicle",
-            (1, 2) => "BaseEntity.PhysicalEntity.Platform.Aircraft",
-            (1, 3) => "BaseEntity.PhysicalEntity.Platform.SurfaceVessel",
-            (1, 4) => "BaseEntity.PhysicalEntity.Platform.SubmersibleVessel",
-            (1, 5) => "BaseEntity.PhysicalEntity.Platform.Spacecraft",
-            (1, _) => "BaseEntity.PhysicalEntity.Platform.MultiDomainPlatform",
-            (2, _) => "BaseEntity.PhysicalEntity.Munition",
-            (3, _) if category < ANIMALS => "BaseEntity.PhysicalEntity.Lifeform.Human",
-            (3, _) => "BaseEntity.PhysicalEntity.Lifeform.NonHuman",
-            (4, _) => "BaseEntity.EnvironmentalEntity",
-            (5, _) => "BaseEntity.PhysicalEntity.CulturalFeature",
-            (6, _) => "BaseEntity.PhysicalEntity.Supplies",
-            (7, _) => "BaseEntity.PhysicalEntity.Radio",
-            (8, _) => "BaseEntity.PhysicalEntity.Expendables",
-            (9, _) => "BaseEntity.PhysicalEntity.Sensor",
-            _ => "BaseEntity.PhysicalEntity",
-        }
-    }
 
     fn entity(&self, _: &Names) -> Option<EntityId> {
         self.id.given()

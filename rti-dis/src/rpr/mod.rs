@@ -28,15 +28,16 @@ pub enum Presence {
     Gone,
 }
 
+/// Whether an object belongs to a class.
+pub type Fits<T> = fn(&T) -> bool;
+
 /// What is an object in HLA, and a PDU that repeats its whole state in DIS.
 pub trait Object: Record + Clone {
-    /// The paths of its classes, each after its superclasses.
-    const CLASSES: &[&str];
+    /// Its classes by path, each after its superclasses.
+    const CLASSES: &[(&str, Fits<Self>)];
     /// The attribute that grows stale, if one does.
     const MOTION: Option<&str> = None;
 
-    /// The path of the class that fits it best.
-    fn class(&self) -> &'static str;
     /// The DIS entity that it is, or is part of, if it says so.
     fn entity(&self, names: &Names) -> Option<EntityId>;
     /// What DIS knows it by.

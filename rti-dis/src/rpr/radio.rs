@@ -3,7 +3,7 @@
 use dis_rs::transmitter::model::Transmitter;
 use federate_sdk::encoding::{DecodeError, EncodeError, Encoding, Reader, Writer};
 
-use super::{Key, Names, Object, Presence, datatypes::*, record::record};
+use super::{Fits, Key, Names, Object, Presence, datatypes::*, record::record};
 use crate::dis::Pdu;
 
 record!(Radio {
@@ -137,11 +137,7 @@ impl Radio {
 }
 
 impl Object for Radio {
-    const CLASSES: &[&str] = &["EmbeddedSystem.RadioTransmitter"];
-
-    fn class(&self) -> &'static str {
-        Self::CLASSES[0]
-    }
+    const CLASSES: &[(&str, Fits<Self>)] = &[("EmbeddedSystem.RadioTransmitter", |_| true)];
 
     fn entity(&self, names: &Names) -> Option<EntityId> {
         self.entity.given().or_else(|| names.entity(&self.host).given())

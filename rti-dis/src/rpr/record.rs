@@ -11,13 +11,14 @@ pub trait Record: Default + 'static {
     fn members() -> Vec<Member<Self>>;
 }
 
-/// Declares a [`Record`], with a row for each field: its encoding, and its name in the FOM.
+/// Declares a [`Record`], with a row for each field: its encoding, and its name in the FOM. A last
+/// row that opens with `..` takes in the members of another record.
 macro_rules! record {
     (
         $(#[$doc:meta])*
         $name:ident {
             $($field:ident: $encoding:ty = $member:literal,)*
-            $(..$part:ident: $part_type:ty = $part_members:expr,)?
+            $(..$part:ident: $part_type:ty,)?
         }
     ) => {
         $(#[$doc])*
@@ -35,7 +36,9 @@ macro_rules! record {
                     |it| &mut it.$field,
                 )),*];
                 own.into_iter()
-                    $(.chain($part_members(|it: &Self| &it.$part, |it| &mut it.$part)))?
+                    $(.chain(<$part_type>::members().into_iter().map(|member| {
+                        member.within(|it: &Self| &it.$part, |it| &mut it.$part)
+                    })))?
                     .collect()
             }
         }
@@ -55,7 +58,7 @@ pub struct Member<T> {
     differs: Box<Differs<T>>,
 }
 
-impl<T> Member<T> {
+impl<T: 'static> Member<T> {
     pub fn new<E: Encoding<Value: PartialEq>>(
         name: &'static str,
         field: impl Fn(&T) -> &E::Value + Copy + Send + Sync + 'static,
@@ -67,6 +70,17 @@ impl<T> Member<T> {
             // Only a name that is not ASCII has no encoding, and then the default has to do.
             write: Box::new(move |it| E::to_bytes(field(it)).ok()),
             differs: Box::new(move |one, other| field(one) != field(other)),
+        }
+    }
+
+    /// The same member, of a record that holds a `T`.
+    pub fn within<U: 'static>(self, of: fn(&U) -> &T, of_mut: fn(&mut U) -> &mut T) -> Member<U> {
+        let Self { name, read, write, differs } = self;
+        Member {
+            name,
+            read: Box::new(move |it, bytes| read(of_mut(it), bytes)),
+            write: Box::new(move |it| write(of(it))),
+            differs: Box::new(move |one, other| differs(of(one), of(other))),
         }
     }
 }

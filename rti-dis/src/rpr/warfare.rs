@@ -36,9 +36,39 @@ impl EventId {
     }
 }
 
-/// What an expendable or an explosion has of a munition's description.
-fn only(entity_type: dis::EntityType) -> MunitionDescriptor {
-    MunitionDescriptor { entity_type, warhead: 0.into(), fuse: 0.into(), quantity: 0, rate: 0 }
+record!(Descriptor {
+    munition_type: EntityType = "MunitionType",
+    warhead: u16 = "WarheadType",
+    fuse: u16 = "FuseType",
+    quantity: u16 = "QuantityFired",
+    rate: u16 = "RateOfFire",
+});
+
+impl Descriptor {
+    fn of(munition: &MunitionDescriptor) -> Self {
+        Self {
+            munition_type: munition.entity_type.into(),
+            warhead: munition.warhead.into(),
+            fuse: munition.fuse.into(),
+            quantity: munition.quantity,
+            rate: munition.rate,
+        }
+    }
+
+    /// What an expendable or an explosion has of a munition's description.
+    fn only(entity_type: dis::EntityType) -> Self {
+        Self { munition_type: entity_type.into(), ..Self::default() }
+    }
+
+    fn dis(&self) -> MunitionDescriptor {
+        MunitionDescriptor {
+            entity_type: self.munition_type.into(),
+            warhead: self.warhead.into(),
+            fuse: self.fuse.into(),
+            quantity: self.quantity,
+            rate: self.rate,
+        }
+    }
 }
 
 record!(Fire {
@@ -50,11 +80,7 @@ record!(Fire {
     location: Location = "FiringLocation",
     velocity: Vector = "InitialVelocityVector",
     range: f32 = "FireControlSolutionRange",
-    munition_type: EntityType = "MunitionType",
-    warhead: u16 = "WarheadType",
-    fuse: u16 = "FuseType",
-    quantity: u16 = "QuantityFired",
-    rate: u16 = "RateOfFire",
+    ..descriptor: Descriptor,
 });
 
 impl Event for Fire {
@@ -62,9 +88,9 @@ impl Event for Fire {
 
     fn of(pdu: &Pdu, names: &Names) -> Option<Self> {
         let Pdu::Plain(PduBody::Fire(pdu)) = pdu else { return None };
-        let munition = match &pdu.descriptor {
-            FireDescriptor::Munition(munition) => munition.clone(),
-            FireDescriptor::Expendable(expendable) => only(expendable.entity_type),
+        let descriptor = match &pdu.descriptor {
+            FireDescriptor::Munition(munition) => Descriptor::of(munition),
+            FireDescriptor::Expendable(expendable) => Descriptor::only(expendable.entity_type),
         };
         Some(Self {
             event: EventId::of(pdu.event_id, pdu.firing_entity_id, names),
@@ -75,11 +101,7 @@ impl Event for Fire {
             location: location(pdu.location_in_world),
             velocity: vector(pdu.velocity),
             range: pdu.range,
-            munition_type: munition.entity_type.into(),
-            warhead: munition.warhead.into(),
-            fuse: munition.fuse.into(),
-            quantity: munition.quantity,
-            rate: munition.rate,
+            descriptor,
         })
     }
 
@@ -93,13 +115,7 @@ impl Event for Fire {
             location_in_world: dis_location(self.location),
             velocity: dis_vector(self.velocity),
             range: self.range,
-            descriptor: FireDescriptor::Munition(MunitionDescriptor {
-                entity_type: self.munition_type.into(),
-                warhead: self.warhead.into(),
-                fuse: self.fuse.into(),
-                quantity: self.quantity,
-                rate: self.rate,
-            }),
+            descriptor: FireDescriptor::Munition(self.descriptor.dis()),
         })))
     }
 }
@@ -114,11 +130,7 @@ record!(Detonation {
     velocity: Vector = "FinalVelocityVector",
     result: u8 = "DetonationResultCode",
     parts: Parts = "ArticulatedPartData",
-    munition_type: EntityType = "MunitionType",
-    warhead: u16 = "WarheadType",
-    fuse: u16 = "FuseType",
-    quantity: u16 = "QuantityFired",
-    rate: u16 = "RateOfFire",
+    ..descriptor: Descriptor,
 });
 
 impl Event for Detonation {
@@ -126,10 +138,12 @@ impl Event for Detonation {
 
     fn of(pdu: &Pdu, names: &Names) -> Option<Self> {
         let Pdu::Plain(PduBody::Detonation(pdu)) = pdu else { return None };
-        let munition = match &pdu.descriptor {
-            DetonationDescriptor::Munition(munition) => munition.clone(),
-            DetonationDescriptor::Explosion(explosion) => only(explosion.entity_type),
-            DetonationDescriptor::Expendable(expendable) => only(expendable.entity_type),
+        let descriptor = match &pdu.descriptor {
+            DetonationDescriptor::Munition(munition) => Descriptor::of(munition),
+            DetonationDescriptor::Explosion(explosion) => Descriptor::only(explosion.entity_type),
+            DetonationDescriptor::Expendable(expendable) => {
+                Descriptor::only(expendable.entity_type)
+            }
         };
         Some(Self {
             event: EventId::of(pdu.event_id, pdu.source_entity_id, names),
@@ -141,11 +155,7 @@ impl Event for Detonation {
             velocity: vector(pdu.velocity),
             result: pdu.detonation_result.into(),
             parts: parts(&pdu.variable_parameters),
-            munition_type: munition.entity_type.into(),
-            warhead: munition.warhead.into(),
-            fuse: munition.fuse.into(),
-            quantity: munition.quantity,
-            rate: munition.rate,
+            descriptor,
         })
     }
 
@@ -160,13 +170,7 @@ impl Event for Detonation {
             velocity: dis_vector(self.velocity),
             detonation_result: self.result.into(),
             variable_parameters: dis_parts(&self.parts),
-            descriptor: DetonationDescriptor::Munition(MunitionDescriptor {
-                entity_type: self.munition_type.into(),
-                warhead: self.warhead.into(),
-                fuse: self.fuse.into(),
-                quantity: self.quantity,
-                rate: self.rate,
-            }),
+            descriptor: DetonationDescriptor::Munition(self.descriptor.dis()),
         })))
     }
 }

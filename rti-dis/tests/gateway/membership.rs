@@ -96,3 +96,14 @@ fn pdus_wait_for_a_save_and_a_restore_does_not_bring_back_the_dead() {
     site.send(&jet(2).pdu());
     member.discovers("DIS.1.2.2", "Aircraft");
 }
+
+#[test]
+fn it_works_over_the_federate_protocol() {
+    let rti = Rti::small();
+    let site = rti.site(&["--rti", &format!("fedpro://{}", rti.address)]);
+    let mut member = Member::join(&rti);
+    site.send(&jet(3).pdu());
+    member.discovers("DIS.1.2.3", "Aircraft");
+    member.create_entity(1);
+    assert_eq!(site.hear(), create_entity(1));
+}

@@ -38,7 +38,7 @@ impl Rti {
 
     pub fn command(&self) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_rti-dis"));
-        command.args(["--rti", &self.address.to_string(), "--federation", FEDERATION]);
+        command.env("PARTITA_DIS_RTI", self.address.to_string()).args(["--federation", FEDERATION]);
         command
     }
 
