@@ -24,7 +24,7 @@ const UNASKED: Duration = Duration::from_millis(500);
 /// How long an owner has to give an identifier, after it was asked.
 const GRACE: Duration = Duration::from_secs(1);
 /// How much of a tick may go on requests for values, each of which waits for the RTI.
-const ASKING: Duration = Duration::from_millis(20);
+const ASKING: Duration = Duration::from_millis(5);
 /// Higher entity numbers have special meanings.
 const NUMBERS: u16 = 0xFFFC;
 

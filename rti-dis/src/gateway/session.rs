@@ -43,7 +43,7 @@ impl Session {
         if !lacking.is_empty() {
             tracing::warn!(
                 "the federation lacks {}; all are in the modules Base, Physical, Warfare, \
-                 Communication and SIMAN of the RPR FOM 2.0, which --fom adds",
+                 Communication, SIMAN and SE of the RPR FOM 2.0, which --fom adds",
                 lacking.join(", ")
             );
         }
