@@ -7,7 +7,7 @@
 //! - [`rules`] holds the checks that the engine applies and the SDK repeats, so that a send can
 //!   fail at once without waiting for a reply.
 //! - [`admin`] is what operators are told, and [`tap`] the traffic that they see and record.
-//! - [`coordinates`] converts places on the Earth, for dead reckoning and for the plan view.
+//! - [`coordinates`] converts places on the Earth, and [`reckoning`] extrapolates motion.
 //! - The rest is what services take and return: handles, times, values and exceptions.
 
 pub mod admin;
@@ -23,6 +23,7 @@ mod handle;
 mod handle_set;
 mod mom;
 mod plain;
+pub mod reckoning;
 mod region;
 pub mod rules;
 mod save;

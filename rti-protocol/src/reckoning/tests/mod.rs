@@ -2,6 +2,7 @@ mod trajectories;
 mod updates;
 
 use super::*;
+use crate::coordinates::*;
 
 /// A level turn to the right about the local origin, at a steady speed and the bank that goes with it.
 struct Turn {

@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec3};
 
-use super::LocalFrame;
+use crate::coordinates::LocalFrame;
 
 /// Where an entity is and how it moves. Its body axes point forward, to the right and down.
 ///

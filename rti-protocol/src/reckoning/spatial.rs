@@ -3,12 +3,14 @@
 use fom::encoding::{Boolean, DecodeError, EncodeError, Encoding, Reader, Writer};
 use glam::{DVec3, Vec3};
 
-use super::{Algorithm, Angles, Motion};
+use super::{Algorithm, Motion};
+use crate::coordinates::Angles;
 
 /// The attribute `Spatial` of the RPR FOM, which it encodes as a `SpatialVariantStruct`.
 ///
 /// The fields are those of a DIS Entity State PDU too, at the same precision. Those that the
-/// algorithm does not use are not encoded, and decode as zero.
+/// algorithm does not use are not encoded, and decode as zero. Algorithm 0, "other", does not decode:
+/// the variant record has no alternative for it, and so no position.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Spatial {
     /// How to extrapolate.

@@ -67,6 +67,35 @@ fn speeding_up_from_rest_while_turning_unwinds_a_circle() {
     }
 }
 
+/// The worked example for algorithm 8 in Towers and Hines, "Equations of motion of the DIS 2.0.3 dead
+/// reckoning algorithms", as Open-DIS tests it. It settles what the body's acceleration means.
+#[test]
+fn the_published_example_in_body_axes_comes_out() {
+    let spatial = Spatial {
+        algorithm: Rvb,
+        is_frozen: false,
+        position: [6_378_137.0, 5.0, 10.0],
+        orientation: [15.0, 20.0, 25.0].map(f32::to_radians),
+        velocity: [30.0, 35.0, 40.0],
+        acceleration: [-80.0, -85.0, -90.0],
+        angular_velocity: [-60.0, -65.0, -70.0].map(f32::to_radians),
+    };
+    let (turned, fixed) = ([-23.07, -8.68, -10.86], [15.0, 20.0, 25.0]);
+    let slowed = [-10.0, -7.5, -5.0];
+    for (algorithm, position, degrees, velocity) in [
+        (Fpb, [6_378_157.13, 18.06, 28.85], fixed, spatial.velocity),
+        (Rpb, [6_378_156.77, 18.75, 28.73], turned, spatial.velocity),
+        (Rvb, [6_378_144.03, 10.46, 18.32], turned, slowed),
+        (Fvb, [6_378_144.46, 9.62, 18.47], fixed, slowed),
+    ] {
+        let later = Spatial { algorithm, ..spatial }.after(0.5);
+        let wide = |vector: [f32; 3]| DVec3::from(vector.map(f64::from));
+        assert_near(later.position.into(), position.into(), 0.01);
+        assert_near(wide(later.orientation.map(f32::to_degrees)), degrees.into(), 0.01);
+        assert_near(wide(later.velocity), wide(velocity), 1e-4);
+    }
+}
+
 /// Runge-Kutta on the position and the three body axes, from the rates of an update.
 fn integrate(spatial: &Spatial, seconds: f64) -> (DVec3, DMat3) {
     let [velocity, acceleration, spin, angles] =

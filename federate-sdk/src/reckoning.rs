@@ -24,18 +24,4 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod algorithm;
-mod motion;
-mod receiver;
-mod sender;
-mod spatial;
-#[cfg(test)]
-mod tests;
-
-pub use algorithm::Algorithm;
-pub use glam::{self, DQuat, DVec3};
-pub use motion::Motion;
-pub use receiver::{Receiver, Smoothing};
-pub use rti_protocol::coordinates::{Angles, Geodetic, LocalFrame};
-pub use sender::{Sender, Thresholds};
-pub use spatial::Spatial;
+pub use rti_protocol::{coordinates::*, reckoning::*};
