@@ -85,6 +85,8 @@ async fn main() -> anyhow::Result<()> {
         y += STEP / 6.0 * (k1 + 2.0 * k2 + 2.0 * k3 + k4);
         println!("{name}({:.1}) = {y:.9}", f64::from(step) * STEP);
     }
+    // Each result is sent as the first stage of the next step, and the last has none.
+    slope_at(y).await?;
     federate.synchronize("finish", PATIENCE).await?;
     Ok(())
 }

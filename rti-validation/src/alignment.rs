@@ -37,6 +37,8 @@ pub(crate) struct Aligned {
     pub coverage: f64,
     /// How many have none because the candidate is NaN or infinite.
     pub not_finite: usize,
+    /// How the candidate fails to span the reference, if it does.
+    pub shortfall: Option<String>,
     pub warnings: Vec<String>,
 }
 
@@ -78,8 +80,8 @@ impl Alignment {
             tally.outside < all,
             "the times do not overlap: the reference has {}, and the candidate {}; --from-start \
              counts each from its first sample",
-            span(reference),
-            span(candidate)
+            span(reference.clock, &reference.times),
+            span(candidate.clock, &candidate.times)
         );
         let losses = tally.losses(all);
         ensure!(paired > 0, "no time has a value in both: {}", Vec::from_iter(losses).join("; "));
@@ -88,7 +90,8 @@ impl Alignment {
             warnings.extend(tally.cost_of_interpolating(paired, candidate.times.len()));
         }
         let coverage = paired as f64 / (all - tally.unusable) as f64;
-        Ok(Aligned { pairs, coverage, not_finite: tally.not_finite, warnings })
+        let shortfall = (coverage < 1.0).then(|| shortfall(reference, candidate)).flatten();
+        Ok(Aligned { pairs, coverage, not_finite: tally.not_finite, shortfall, warnings })
     }
 
     /// Both are sorted.
@@ -195,7 +198,26 @@ fn usual_step(times: &[f64]) -> Option<f64> {
     Some(*steps.select_nth_unstable_by(middle, f64::total_cmp).1)
 }
 
-fn span(Series { clock, times, .. }: &Series) -> String {
+/// The times at which a series is not empty.
+fn filled(Series { times, values, .. }: &Series) -> Vec<f64> {
+    times.iter().zip(values).filter_map(|(&time, value)| value.map(|_| time)).collect()
+}
+
+/// Less than one of the candidate's steps is not missing: it had no further sample to give.
+fn shortfall(reference: &Series, candidate: &Series) -> Option<String> {
+    let (wanted, given) = (filled(reference), filled(candidate));
+    let step = usual_step(&given).or_else(|| usual_step(&wanted))?;
+    let missing = (given.first()? - wanted.first()?).max(wanted.last()? - given.last()?);
+    (missing >= step * (1.0 - SAME_TIME)).then(|| {
+        format!(
+            "the candidate has only {} of the reference's {}; --min-coverage accepts a part",
+            span(candidate.clock, &given),
+            span(reference.clock, &wanted)
+        )
+    })
+}
+
+fn span(clock: Clock, times: &[f64]) -> String {
     let show = |time: f64| match (clock, jiff::Timestamp::from_millisecond((time * 1e3) as i64)) {
         (Clock::Utc | Clock::Local, Ok(instant)) => instant.to_string(),
         _ if time.abs() >= 1e4 => time.to_string(),

@@ -142,7 +142,7 @@ impl Method {
     }
 
     fn judge(&self, reference: &Series, candidate: &Series) -> Result<Outcome> {
-        let Aligned { pairs, coverage, not_finite, mut warnings } =
+        let Aligned { pairs, coverage, not_finite, shortfall, mut warnings } =
             self.align.align(reference, candidate)?;
         let statistics = Statistics::of(&pairs, self.confidence);
         warnings.extend(statistics.warnings(pairs.times.len()));
@@ -151,6 +151,7 @@ impl Method {
         if not_finite > 0 && self.thresholds != Thresholds::default() {
             failures.push("the candidate is NaN or infinite where the reference is not".into());
         }
+        failures.extend(shortfall.filter(|_| self.thresholds.need_the_whole_span()));
         Ok(Outcome { samples: pairs.times.len(), coverage, statistics, failures, warnings, pairs })
     }
 }

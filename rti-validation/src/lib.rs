@@ -25,5 +25,5 @@ pub use comparison::{Comparison, Method, Outcome};
 pub use report::report;
 pub use selection::Selection;
 pub use series::{Clock, Run, Series};
-pub use table::{Decimal, Dialect, Row, Rows, Table};
+pub use table::{Decimal, Dialect, Row, Rows, Table, is_number};
 pub use thresholds::Thresholds;

@@ -49,9 +49,19 @@ impl Run {
         }
         for series in self.series.values_mut() {
             let start = starts[&series.clock];
-            series.times = Arc::new(series.times.iter().map(|time| time - start).collect());
+            series.times = Arc::new(series.times.iter().map(since(start)).collect());
             series.clock = Clock::Plain;
         }
+    }
+}
+
+/// The difference of two large times shows how they were rounded: to 0.2 µs, for seconds since 1970.
+/// So it keeps only the decimals that are certain, and then equals the same time written plainly.
+fn since(start: f64) -> impl Fn(&f64) -> f64 {
+    let scale = 10.0_f64.powf(-(start.abs() * f64::EPSILON).log10().ceil());
+    move |time| match start.abs() {
+        ..1e4 => time - start,
+        _ => ((time - start) * scale).round() / scale,
     }
 }
 

@@ -26,7 +26,8 @@ pub struct Thresholds {
     /// The largest difference at any time
     #[arg(long, value_name = "AMOUNT", value_parser = amount)]
     max_error: Option<f64>,
-    /// The part of the reference's samples for which the candidate has a value
+    /// The part of the reference's samples for which the candidate has a value [default: the
+    /// candidate must last as long as the reference]
     #[arg(long, value_name = "0..1", value_parser = fraction)]
     min_coverage: Option<f64>,
 }
@@ -57,6 +58,11 @@ impl Thresholds {
             ("the coverage", AtLeast, self.min_coverage, |_, coverage| Some(coverage)),
         ];
         all.into_iter().filter_map(|(name, bound, limit, of)| Some((name, bound, limit?, of)))
+    }
+
+    /// A run that has stopped halfway must not pass on that half, unless a part is said to do.
+    pub(crate) fn need_the_whole_span(&self) -> bool {
+        self.min_coverage.is_none() && *self != Self::default()
     }
 
     /// Each one in words.

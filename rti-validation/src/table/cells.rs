@@ -93,7 +93,9 @@ fn date(cell: &str) -> Option<(Clock, f64)> {
         return Some((Clock::Utc, seconds(instant)));
     }
     // A year of two digits could be a day.
-    let spelled = |format| DateTime::strptime(format, cell).ok().filter(|it| it.year() > 999);
+    let spelled = |format| {
+        DateTime::strptime(format, cell.replace(',', ".")).ok().filter(|it| it.year() > 999)
+    };
     if let Some(local) = cell.parse().ok().or_else(|| DATES.into_iter().find_map(spelled)) {
         return Some((Clock::Local, seconds(Offset::UTC.to_timestamp(local).ok()?)));
     }
@@ -102,8 +104,8 @@ fn date(cell: &str) -> Option<(Clock, f64)> {
     Some((Clock::TimeOfDay, time.duration_since(Time::midnight()).as_secs_f64()))
 }
 
-/// With either decimal mark.
-pub(super) fn is_number(cell: &str) -> bool {
+/// Whether a table's reader could take it for a number or a truth, with either decimal mark.
+pub fn is_number(cell: &str) -> bool {
     [Decimal::Point, Decimal::Comma].iter().any(|it| it.value(cell).flatten().is_some())
 }
 

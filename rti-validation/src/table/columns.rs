@@ -25,7 +25,8 @@ impl Table<'_> {
         let mut columns = self.columns(selection)?;
         let (mut rows, mut times, mut clock) = (self.rows(), Vec::new(), None);
         while let Some(row) = rows.advance() {
-            if row.is_comment() && !row.cells().any(is_number) {
+            ensure!(!row.is_unclosed(), "line {}: a quote is opened and never closed", row.line());
+            if row.is_remark() {
                 continue;
             }
             times.push(self.time(row, &mut clock)?);
@@ -39,8 +40,11 @@ impl Table<'_> {
             }
         }
 
+        let mut run = Run { warnings: Vec::from_iter(self.guess.clone()), ..Run::default() };
+        if clock == Some(Clock::TimeOfDay) && pass_midnights(&mut times) {
+            run.warnings.push("its time of day goes back, which is taken for the next day".into());
+        }
         let (times, clock) = (Arc::new(times), clock.unwrap_or(Clock::Plain));
-        let mut run = Run::default();
         if self.layout.header_line.is_none() {
             run.warnings.push("it has no header, so its columns are named by their places".into());
         }
@@ -57,13 +61,18 @@ impl Table<'_> {
     fn columns(&self, selection: &Selection) -> Result<IndexMap<&str, Column<'_>>> {
         let (mut columns, line) = (IndexMap::new(), self.layout.header_line.unwrap_or(1));
         let first = self.names().get(self.layout.time_column).map_or("", String::as_str);
-        let named = self.names().iter().enumerate().skip(self.layout.time_column + 1);
+        let last_of_time = self.layout.hour_column.unwrap_or(self.layout.time_column);
+        let named = self.names().iter().enumerate().skip(last_of_time + 1);
         for (place, name) in named.filter(|(_, name)| !name.is_empty() && selection.wants(name)) {
             if name.contains(char::REPLACEMENT_CHARACTER) {
                 bail!("line {line}: {}", self.misspelling(name).unwrap_or_default());
             }
+            // A first column without a name is often a row's number.
+            let lower = name.to_lowercase();
+            let is_the_time = ["time", "timestamp"].contains(&&*lower)
+                || (first.is_empty() && (name == "t" || lower.starts_with("time ")));
             ensure!(
-                is_name_of_time(first) || !["time", "timestamp"].contains(&&*name.to_lowercase()),
+                is_name_of_time(first) || !is_the_time,
                 "line {line}: the first column is the time, but it is {} and not {name:?}; move \
                  {name:?} there, or choose the other columns with --series",
                 quoted(first)
@@ -88,12 +97,15 @@ impl Table<'_> {
             row.line(),
             quoted(cell)
         );
-        Ok(time)
+        let Some(cell) = self.layout.hour_column.map(|it| row.cell(it)) else { return Ok(time) };
+        match self.decimal.time(cell) {
+            Some((Clock::TimeOfDay, since_midnight)) => Ok(time + since_midnight),
+            _ => bail!("line {}: {} is not a time of day", row.line(), quoted(cell)),
+        }
     }
 
     /// A cell too few or too many would put numbers under the wrong names.
     fn check_shape(&self, row: &Row<'_>) -> Result<()> {
-        ensure!(!row.is_unclosed(), "line {}: a quote is opened and never closed", row.line());
         ensure!(
             row.width() >= self.layout.width,
             "line {}: it ends after {} of {} cells; a gap needs an empty cell",
@@ -130,4 +142,16 @@ impl Table<'_> {
         };
         bail!("line {}, column {}: {cause}", row.line(), quoted(name))
     }
+}
+
+/// Adds a day from wherever the time of day goes back by over half of one. Says whether it does.
+fn pass_midnights(times: &mut [f64]) -> bool {
+    const DAY: f64 = 86_400.0;
+    let (mut days, mut last) = (0.0, 0.0);
+    for time in times {
+        days += f64::from(*time < last - DAY / 2.0);
+        last = *time;
+        *time += days * DAY;
+    }
+    days > 0.0
 }

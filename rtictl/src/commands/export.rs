@@ -5,6 +5,7 @@ use std::{io::Write, path::PathBuf, process::ExitCode};
 use anyhow::Result;
 use fom::encoding::dynamic::Value;
 use rti_protocol::{LogicalTime, tap::Entry};
+use rti_validation::is_number;
 
 use crate::{
     output::{self, Output},
@@ -109,6 +110,9 @@ fn cell(value: &Value) -> String {
         Value::Integer(number) => number.to_string(),
         Value::Float(number) if number.is_finite() => format!("{number:?}"),
         Value::Float(other) => text(&other.to_string()),
+        Value::Text(string) if !is_like_formula(string) && is_number(string.trim()) => {
+            format!("'{}", Printable(string))
+        }
         Value::Text(string) => text(string),
         // Bare hex digits can look like a number.
         Value::Bytes(bytes) => format!("0x{}", hex::encode(bytes)),

@@ -78,6 +78,11 @@ fn runs_that_began_at_other_times_are_compared_from_their_starts() {
     compare(table(reference), table(candidate), "")
         .ends(1, "the reference has 0 to 1, and the candidate 2026-01-31T12:00:00Z to");
     agree(reference, candidate, "--from-start", 2, "");
+
+    let rows = |row: fn(u32) -> String| Vec::from_iter((0..100).map(row)).join(" ");
+    let plain = rows(|ms| format!("0.{ms:03},{ms}"));
+    let dated = rows(|ms| format!("2026-01-31T12:00:00.{}Z,{ms}", 123 + ms));
+    agree(&plain, &dated, "--from-start --align exact", 100, "");
 }
 
 #[test]
@@ -87,6 +92,7 @@ fn an_instant_may_be_spelled_in_many_ways() {
         ("2026-01-31T17:30:00+05:30", "2026-01-31 07:00:00.500-0500"),
         ("2026-01-31 12:00:00", "2026-01-31T12:00:00.5"),
         ("31.01.2026 12:00", "31.01.2026 12:00:00.5"),
+        ("31.01.2026 12:00:00", "\"31.01.2026 12:00:00,5\""),
         ("2026/01/31 12:00:00", "2026/01/31 12:00:00.5"),
         ("1769860800", "1769860800.5"),
     ] {
@@ -95,4 +101,19 @@ fn an_instant_may_be_spelled_in_many_ways() {
     }
     agree(reference, "2026-01-31T12:00,1", "", 1, "taken to be in UTC");
     agree("32400,1 36000.5,2", "9:00:00,1 10:00:00.5,2", "", 2, "");
+}
+
+#[test]
+fn a_time_of_day_goes_with_its_date_and_on_past_midnight() {
+    let reference = table("2026-01-31T23:59:58,1 2026-01-31T23:59:59,2 2026-02-01T00:00:01,3");
+    for (candidate, options) in [
+        ("Date,Time,x\n2026-01-31,23:59:58,1\n2026-01-31,23:59:59,2\n2026-02-01,0:00:01,3", ""),
+        ("Fecha;Hora;x\n31.01.2026;23:59:58;1\n31.01.2026;23:59:59;2\n01.02.2026;00:00:01;3", ""),
+        ("t,x\n23:59:58,1\n23:59:59,2\n00:00:01,3", "--from-start"),
+    ] {
+        let x = x(&reference, candidate, &format!("--align exact {options}"));
+        assert_eq!([&x["samples"], &x["max_error"]], [&json!(3), &json!(0.0)], "{candidate}");
+    }
+    let daily = "date,sunrise,x\n2026-01-31,8:01,1\n2026-02-01,7:59,2";
+    assert_eq!(x(&table("2026-01-31,1 2026-02-01,2"), daily, "--align exact")["samples"], 2);
 }

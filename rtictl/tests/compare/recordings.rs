@@ -66,12 +66,18 @@ fn record(idlers: usize, file: &Path) -> Result<()> {
 fn sail(skipper: &mut Federate, scale: f64) -> Result<()> {
     let tug = skipper.get_object_class_handle("Vessel.Tug")?;
     let position = skipper.get_attribute_handle(tug, "Position")?;
-    skipper.publish_object_class_attributes(tug, [position])?;
+    let cargo = skipper.get_attribute_handle(tug, "Cargo")?;
+    skipper.publish_object_class_attributes(tug, [position, cargo])?;
     for x in [1.0, 2.0] {
         let object = skipper.register_object_instance(tug)?;
         let value = <[f64; 2]>::to_bytes(&[x * scale, 0.0]).unwrap();
-        for _ in 0..2 {
-            skipper.update_attribute_values(object, [(position, value.clone())], "")?;
+        for text in ["007", "-5", "true"] {
+            let text = AsciiString::to_bytes(&text.into()).unwrap();
+            skipper.update_attribute_values(
+                object,
+                [(position, value.clone()), (cargo, text)],
+                "",
+            )?;
             skipper.flush()?;
         }
     }
@@ -89,6 +95,19 @@ fn objects_without_names_are_known_by_their_sender_whoever_joined_first() -> Res
         let name = format!("{name}.Position.X");
         let command = format!("compare a.mcap b.mcap --json --from-start --series {name}");
         assert_eq!(rtictl(&folder, &command).series()[name]["max_error"], error);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_string_of_digits_is_no_series_in_any_form() -> Result<()> {
+    let folder = TempDir::new().unwrap();
+    record(0, &folder.path().join("a.mcap"))?;
+    for options in ["", "--json"] {
+        let export = rtictl(&folder, &format!("export a.mcap {options}")).out;
+        assert!(export.contains("007"));
+        fs::write(folder.path().join("export"), export).unwrap();
+        rtictl(&folder, "compare export a.mcap --max-error 0").ends(0, "passed: 4 of 4");
     }
     Ok(())
 }

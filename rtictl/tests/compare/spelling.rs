@@ -40,6 +40,28 @@ fn delimiters_and_numbers() {
 }
 
 #[test]
+fn spaces_part_cells_as_in_the_files_of_gnuplot_matlab_and_r() {
+    let spaced = CLEAN.replace(',', " ");
+    for candidate in [
+        spaced.clone(),
+        format!("   {}", CLEAN.replace(',', "    ").replace('\n', " \r\n   ")),
+        format!(
+            "# Run 2 of 3, at 20 Hz\n# {}# Block 2 ends at 1\n",
+            spaced.replace("-1.25", "-1.25\n")
+        ),
+        format!("% {spaced}"),
+        spaced.replace("time", "\"time in s\""),
+        german().replace(';', " "),
+    ] {
+        reads_as_clean(candidate, "");
+    }
+    compare("t,x\n0,1000\n1,2000", "t,x\n0,1 000\n1,2 000", "--max-error 0").ends(0, "passed");
+    for rows in ["   1.0000000e+00   1.0050000e+02\n   2.0e+00   2.005e+02", "1 100,5\n2 200,5"] {
+        compare("1,100.5\n2,200.5", rows, "--max-error 0").ends(0, "passed: 1 of 1");
+    }
+}
+
+#[test]
 fn rows_and_columns_around_the_data() {
     let below_header = |row| CLEAN.replacen('\n', &format!("\n{row}\n"), 1);
     for candidate in [
@@ -70,7 +92,10 @@ fn encodings() {
     }
     reads_as_clean([&windows_1252("Prüfung bei 20 °C\n"), CLEAN.as_bytes()].concat(), "");
     let old = windows_1252(&german());
-    compare(REFERENCE, &old, "").ends(1, "\"b.csv\": line 1: \"H\u{fffd}he\" is garbled");
+    reads_as_clean(&old, "");
+    compare(REFERENCE, &old, "").ends(0, "it is read as windows-1252");
+    compare(REFERENCE, &old, "--encoding utf-8")
+        .ends(1, "\"b.csv\": line 1: \"H\u{fffd}he\" is garbled");
     reads_as_clean(old, "--encoding ,windows-1252");
     let unmarked = Vec::from_iter(CLEAN.encode_utf16().flat_map(u16::to_le_bytes));
     compare(REFERENCE, &unmarked, "").ends(1, "it is not text in UTF-8");
@@ -115,6 +140,11 @@ fn what_could_be_misread_is_refused_with_its_line() {
         ("t,x\n0,1,5\n1,2,5", r#"line 2: "5" is in column 3, which has no name"#),
         ("t,x,y\n0,1,2\n1,2", "line 3: it ends after 2 of 3 cells"),
         ("t,x,note\n0,1,\"oops\n1,2,fine\n", "line 2: a quote is opened and never closed"),
+        ("t,x\n0,1\n# so,\"oops\n1,2\n", "line 3: a quote is opened and never closed"),
+        ("t (s) x y\n0 1 2", "line 1: spaces part it into 4 names, but the rows below into 3"),
+        ("t x y\n0 1 2\n1   3", "line 3: it ends after 2 of 3 cells"),
+        ("day,time,x\n2026-01-31,9:00,1\n2026-01-31,,2", r#"line 3: "" is not a time of day"#),
+        (",t,x\n0,0.5,2", r#"line 1: the first column is the time, but it is "" and not "t""#),
         ("t,x,x\n0,1,2", r#"line 1: two columns are called "x""#),
         (
             ",time,x\n0,0.5,2",

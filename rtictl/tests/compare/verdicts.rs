@@ -14,7 +14,9 @@ fn each_threshold_passes_and_fails() {
         ("max-error", 8.0, 7.9, "x: the largest error is 8,"),
         ("min-coverage", 0.75, 0.76, "x: the coverage is 0.75,"),
     ] {
-        let with = |limit| rtictl(&folder, &format!("compare a.csv b.csv --{option} {limit}"));
+        let part = if option == "min-coverage" { "" } else { "--min-coverage 0" };
+        let with =
+            |limit| rtictl(&folder, &format!("compare a.csv b.csv {part} --{option} {limit}"));
         with(loose).ends(0, "passed: 1 of 1");
         with(tight).ends(1, failure);
     }
@@ -40,6 +42,25 @@ fn a_candidate_that_blows_up_fails() {
         }
         compare(&blown, &blown, "--max-theil 0").ends(0, "the reference is empty, NaN or infinite");
     }
+}
+
+#[test]
+fn a_candidate_that_ends_early_or_begins_late_fails_unless_a_part_will_do() {
+    let reference = sampled(7, |_| 1.0);
+    for (candidate, span) in [
+        ("0,1 2,1 4,1", "0 to 4"),
+        ("2,1 4,1 6,1", "2 to 6"),
+        ("0,1 2,1 4, 6,", "0 to 2"),
+        ("3,1", "3 to 3"),
+    ] {
+        let with = |options| compare(&reference, table(candidate), options);
+        let failure = format!("x: the candidate has only {span} of the reference's 0 to 6");
+        with("--max-theil 0").ends(1, &failure);
+        with("--max-theil 0 --min-coverage 0.1").ends(0, "passed");
+        with("").ends(0, "with no thresholds");
+    }
+    compare(&reference, table("0.5,1 3,1 5.5,1"), "--max-theil 0").ends(0, "passed");
+    compare(table("0,1 1,1 2, 3,"), table("0,1 1,1"), "--max-theil 0").ends(0, "passed");
 }
 
 #[test]

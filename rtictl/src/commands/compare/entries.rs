@@ -88,7 +88,9 @@ pub fn exported_csv(table: &Table<'_>, mut signals: Signals<'_>) -> Result<Run> 
             time: (!text(time).is_empty()).then(|| instant(time)).transpose()?,
             names: [federate, class, object].map(text),
         };
-        signals.add(&message, text(field), table.number(text(value)));
+        // One number has the guard that otherwise marks text.
+        let number = if text(value) == "-inf" { "-inf" } else { row.cell(value) };
+        signals.add(&message, text(field), table.number(number));
     }
     Ok(signals.finish())
 }
