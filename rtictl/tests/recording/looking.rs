@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::{harbour::*, *};
 
-fn get(daemon: &Daemon, route: &str, query: &str) -> Value {
+pub fn get(daemon: &Daemon, route: &str, query: &str) -> Value {
     let url = format!("http://{}/api/{route}?federation={NAME}&{query}", daemon.admin);
     let request = ureq::get(url).config().proxy(None).http_status_as_error(false).build();
     serde_json::from_reader(request.call().unwrap().into_body().into_reader()).unwrap()

@@ -6,6 +6,7 @@ mod daemon;
 mod files;
 mod harbour;
 mod looking;
+mod plan;
 mod replaying;
 
 use std::{

@@ -128,6 +128,7 @@ impl Lookout {
             return self.skipped += count;
         }
         self.latest.see(&sighting);
+        self.surveyor.see(&sighting);
         let size = |sighting: &Sighting| size_of::<Sighting>() + sighting.event.size();
         self.recent_size += size(&sighting);
         self.recent.push_back(sighting);
@@ -162,7 +163,7 @@ impl Lookout {
 
     pub fn positions(&mut self, filter: &Filter, limit: usize) -> Plan {
         let objects = objects(&self.scene, filter).filter_map(|(model, handle, instance)| {
-            Some((model, instance, self.latest.get(handle)?.values()))
+            Some((model, handle, instance, self.latest.get(handle)?.values()))
         });
         self.surveyor.survey(objects, limit)
     }

@@ -1,5 +1,6 @@
 //! The routes that show a federation's traffic: as a raw stream, or as a lookout has seen it.
 
+mod ages;
 mod latest;
 mod lookout;
 mod positions;

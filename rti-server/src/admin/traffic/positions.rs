@@ -2,19 +2,23 @@
 
 use std::sync::Arc;
 
-use fom::encoding::dynamic::Value;
+use fom::encoding::{Encoding, dynamic::Value};
 use rti_protocol::{
-    AttributeHandle,
+    AttributeHandle, ObjectInstanceHandle,
     coordinates::{Geodetic, LocalFrame},
-    tap::{Entry, Instance, Model},
+    reckoning::Spatial,
+    tap::{Entry, Instance, Model, Sighting},
 };
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use super::ages::Ages;
+use crate::Tap;
+
 type Vector = [f64; 3];
 
 /// The RPR FOM's names for an entity's motion, and for the geocentric position in it.
-const SPATIAL: &str = "Spatial";
+pub const SPATIAL: &str = "Spatial";
 const WORLD_LOCATION: &str = "WorldLocation";
 
 #[derive(Serialize)]
@@ -33,9 +37,12 @@ struct Entity {
     z: f64,
 }
 
-/// Keeps the origin still from one plan to the next.
 #[derive(Default)]
-pub struct Surveyor(Option<Origin>);
+pub struct Surveyor {
+    /// It keeps still from one plan to the next.
+    origin: Option<Origin>,
+    ages: Ages,
+}
 
 /// A point on the WGS 84 ellipsoid, in degrees.
 #[derive(Clone, Copy, Serialize)]
@@ -53,35 +60,47 @@ enum Claim {
 }
 
 impl Surveyor {
+    pub fn see(&mut self, sighting: &Sighting) {
+        self.ages.see(sighting);
+    }
+
     pub fn survey<'a, V: Iterator<Item = (AttributeHandle, &'a [u8])>>(
         &mut self,
-        objects: impl Iterator<Item = (&'a Model, &'a Instance, V)>,
+        objects: impl Iterator<Item = (&'a Model, ObjectInstanceHandle, &'a Instance, V)>,
         limit: usize,
     ) -> Plan {
         // One value stands for all of its attribute, so that only those in the plan are decoded.
         let mut claims = FxHashMap::default();
-        let placed = objects.filter_map(|(model, instance, values)| {
+        let placed = objects.filter_map(|(model, object, instance, values)| {
             let claimed = values.filter_map(|(handle, bytes)| {
                 let claim = claims.entry(handle).or_insert_with(|| claim(model, handle, bytes));
                 Some(((*claim)?, handle, bytes))
             });
-            Some((model, instance, claimed.min()?))
+            Some((model, object, instance, claimed.min()?))
         });
         let placed = Vec::from_iter(placed);
         let sample = placed.iter().step_by(placed.len().div_ceil(limit.max(1)).max(1)).take(limit);
-        let entities = sample.filter_map(|&(model, instance, (_, handle, bytes))| {
+        let now = Tap::wall();
+        let entities = sample.filter_map(|&(model, object, instance, (_, handle, bytes))| {
             let (name, value) = model.attribute(handle, bytes);
             let [x, y, z] = match find(&name, &value)? {
                 (WORLD_LOCATION, point) => {
-                    self.0.get_or_insert_with(|| Origin::under(point)).local(point)
+                    let later = reckon(bytes, point, self.ages.of(object, now)).unwrap_or(point);
+                    self.origin.get_or_insert_with(|| Origin::under(point)).local(later)
                 }
                 (_, point) => point,
             };
             let class = instance.class_in(model).map(|path| Entry::class_name(path).into());
             Some(Entity { name: instance.name.clone(), class, x, y, z })
         });
-        Plan { entities: entities.collect(), total: placed.len(), origin: self.0 }
+        Plan { entities: entities.collect(), total: placed.len(), origin: self.origin }
     }
+}
+
+/// `None` unless the bytes are the RPR FOM's, which have the `point` that the model finds in them.
+fn reckon(bytes: &[u8], point: Vector, seconds: f64) -> Option<Vector> {
+    let spatial = Spatial::from_bytes(bytes).ok().filter(|it| it.position == point)?;
+    Some(spatial.motion_after(seconds).position).filter(|it| it.is_finite()).map(Into::into)
 }
 
 fn claim(model: &Model, handle: AttributeHandle, bytes: &[u8]) -> Option<Claim> {

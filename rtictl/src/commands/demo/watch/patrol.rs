@@ -42,8 +42,9 @@ fn aircraft(exercise: Exercise, flight: &'static Flight, stop: &AtomicBool) -> R
     if let Some(sector) = sector {
         member.report_within(object, sector.region)?;
     }
-    // The console draws an aircraft where it last said it was, so it says so at every step.
-    let mut aircraft = Aircraft::new(flight, flight.step);
+    // The console reckons only a `Spatial`. Otherwise it has to be told of every step.
+    let is_reckoned = exercise.model.names().motion == ["Spatial"];
+    let mut aircraft = Aircraft::new(flight, if is_reckoned { RECKONING.1 } else { flight.step });
     keep_going(member, move |member, now, heard| {
         if flight.callsign == DAWDLER && now % STALL_PERIOD == STALL_PERIOD / 2 {
             let end = Instant::now() + STALL;
