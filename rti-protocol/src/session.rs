@@ -20,7 +20,7 @@ pub const DEFAULT_GRACE: Duration = Duration::from_secs(10);
 const HISTORY: u64 = 64 << 20;
 
 /// Why a session cannot be resumed. The numbers are the Federate Protocol's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub enum Refusal {
     /// It has ended, or never was.
     #[error("the RTI has ended the session")]
@@ -66,6 +66,11 @@ pub struct Output {
 }
 
 impl Output {
+    /// One whose first byte will be at `position`.
+    pub fn at(position: u64) -> Self {
+        Self { forgotten: position, written: position, ..Self::default() }
+    }
+
     /// How many bytes wait to be written.
     #[inline]
     pub fn len(&self) -> usize {
@@ -97,7 +102,7 @@ impl Output {
     /// Appends bytes without copying them.
     pub fn share(&mut self, bytes: Bytes) {
         let earlier = (!self.tail.is_empty()).then(|| self.tail.split().freeze());
-        for chunk in earlier.into_iter().chain([bytes]) {
+        for chunk in earlier.into_iter().chain([bytes]).filter(|it| !it.is_empty()) {
             self.in_chunks += chunk.len();
             self.chunks.push_back(chunk);
         }
@@ -128,6 +133,13 @@ impl Output {
                 self.spares.renew(&mut self.tail, in_tail);
             }
         }
+    }
+
+    /// Gives at most `most` bytes of the first unwritten piece, which then count as written.
+    pub fn take(&mut self, most: usize) -> Option<Bytes> {
+        let count @ 1.. = self.unwritten().next()?.len().min(most) else { return None };
+        self.advance(count);
+        self.history.back().cloned()
     }
 
     /// Drops the written bytes before `position`.
@@ -175,7 +187,7 @@ impl<'de> Deserialize<'de> for Output {
         if !(forgotten..=end).contains(&written) {
             return Err(serde::de::Error::custom("an output's positions do not fit its bytes"));
         }
-        let mut output = Self { forgotten, written: forgotten, ..Self::default() };
+        let mut output = Self::at(forgotten);
         output.share(kept);
         output.advance((written - forgotten) as usize);
         Ok(output)

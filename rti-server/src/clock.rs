@@ -7,9 +7,12 @@ use std::{
 };
 
 use rti_protocol::wire::clock;
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    time::timeout,
+};
 
-use crate::stream::Stream;
+use crate::{Directory, entrance::HANDSHAKE, stream::Stream};
 
 /// The time since 1970. It is set once from the system's clock and then only runs, because a step
 /// would break the bound of every federate's estimate.
@@ -19,8 +22,13 @@ fn now() -> Duration {
     SET.0 + SET.1.elapsed()
 }
 
-/// Serves a connection whose opening has been read, on whichever thread polls it.
-pub async fn tell(mut stream: Stream) -> io::Result<()> {
+/// Serves a connection whose opening has been read.
+pub fn serve(stream: Stream, directory: &Directory) {
+    // No federation runs there, whose turns would hold up the answers.
+    directory.threads().alarms().spawn(async { timeout(HANDSHAKE, tell(stream)).await });
+}
+
+async fn tell(mut stream: Stream) -> io::Result<()> {
     stream.rehome()?;
     stream.write_all(&clock::GREETING).await?;
     for _ in 0..clock::READINGS {

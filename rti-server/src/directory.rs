@@ -7,11 +7,14 @@ use std::{
 
 use fom::{Fom, Module};
 use parking_lot::Mutex;
+use rti_cluster::Cluster;
 use rti_core::{Federation, Identity};
 use rti_protocol::{admin::*, *};
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Callers, Config,
+    cluster::{Location, Membership, Node},
     connection::{Origin, Outcome, Sessions},
     journal::Journals,
     modules::Shelf,
@@ -32,6 +35,7 @@ struct Shared {
     config: Config,
     sessions: Sessions,
     journals: Option<Arc<Journals>>,
+    membership: Option<Arc<Membership>>,
 }
 
 /// A federation's place in the directory. It is given up on drop, so also when a room panics.
@@ -41,6 +45,7 @@ pub(crate) struct Listing {
 }
 
 /// Who makes a call about federations as a whole.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Caller {
     Operator,
     Federate { origin: Origin, login: Option<Login> },
@@ -53,13 +58,19 @@ impl Drop for Listing {
 }
 
 impl Directory {
-    pub(crate) fn new(threads: Threads, config: Config, journals: Option<Journals>) -> Self {
+    pub(crate) fn new(
+        threads: Threads,
+        config: Config,
+        journals: Option<Journals>,
+        membership: Option<Arc<Membership>>,
+    ) -> Self {
         Self(Arc::new(Shared {
             rooms: Mutex::default(),
             threads,
             config,
             sessions: Sessions::default(),
             journals: journals.map(Arc::new),
+            membership,
         }))
     }
 
@@ -79,7 +90,43 @@ impl Directory {
         self.0.journals.as_ref()
     }
 
-    fn permit(&self, caller: &Caller, right: Right, federation: &str) -> Result<()> {
+    #[inline]
+    pub(crate) fn cluster(&self) -> Option<&Cluster> {
+        self.0.membership.as_ref().map(|it| &it.cluster)
+    }
+
+    pub(crate) fn node(&self) -> Option<Node> {
+        Some(Node::new(self.clone(), self.0.membership.clone()?))
+    }
+
+    /// If so, other nodes may have what this one had, and it must say nothing more.
+    #[inline]
+    pub(crate) fn is_expelled(&self) -> bool {
+        self.cluster().is_some_and(Cluster::is_expelled)
+    }
+
+    pub(crate) async fn expelled(&self) {
+        match self.cluster() {
+            Some(cluster) => cluster.expelled().await,
+            None => std::future::pending().await,
+        }
+    }
+
+    /// Where a federation runs. It waits for one that is on its way to a new home.
+    pub(crate) async fn locate(&self, federation: &str) -> Result<Location> {
+        match (self.find(federation), self.node()) {
+            (Ok(_), _) => Ok(Location::Here),
+            (_, Some(node)) => node.locate(federation).await,
+            (_, None) => Ok(Location::Nowhere),
+        }
+    }
+
+    /// The names and time types of the federations that run on this node.
+    pub(crate) fn residents(&self) -> Vec<(String, TimeType)> {
+        self.0.rooms.lock().iter().map(|(name, room)| (name.clone(), room.time_type)).collect()
+    }
+
+    pub(crate) fn permit(&self, caller: &Caller, right: Right, federation: &str) -> Result<()> {
         let Caller::Federate { login, .. } = caller else { return Ok(()) };
         self.0.config.callers.permit(login.as_ref(), right, federation)
     }
@@ -94,7 +141,7 @@ impl Directory {
         Shelf::new(self.0.config.fom_dir.clone())
     }
 
-    /// All federations, by name.
+    /// The federations that run on this node, by name.
     pub async fn federations(&self) -> Vec<FederationStatus> {
         let rooms = self.0.rooms.lock().clone();
         let mut all = Vec::new();
@@ -123,6 +170,14 @@ impl Directory {
 
     /// Handles a call about federations as a whole, and returns the report that it asks for.
     pub(crate) async fn answer(self, call: ExecutionCall, caller: Caller) -> Outcome {
+        match self.node() {
+            Some(node) => node.answer(call, caller).await,
+            None => self.answer_here(call, caller).await,
+        }
+    }
+
+    /// The same, for a federation that runs on this node or nowhere.
+    pub(crate) async fn answer_here(&self, call: ExecutionCall, caller: Caller) -> Outcome {
         use ExecutionCall::*;
         match call {
             CreateFederationExecution { federation, modules, mim, time_type, if_absent } => {
@@ -149,17 +204,21 @@ impl Directory {
                 self.find(&federation)?.destroy().await?
             }
             ListFederationExecutions {} => {
-                let rooms = self.0.rooms.lock();
-                let shown = rooms.iter().filter(|entry| self.shows(&caller, entry.0));
-                let report = shown.map(|(name, room)| FederationExecutionInformation {
-                    name: name.clone(),
-                    time_type: room.time_type,
-                });
+                let all = match self.node() {
+                    Some(node) => node.all_federations().await?,
+                    None => self.residents(),
+                };
+                let shown = all.into_iter().filter(|(name, _)| self.shows(&caller, name));
+                let report = shown
+                    .map(|(name, time_type)| FederationExecutionInformation { name, time_type });
                 return Ok(Some(Callback::ReportFederationExecutions { report: report.collect() }));
             }
             ListFederationExecutionMembers { federation } => {
-                let members = self.federates(&federation).await.ok();
-                let Some(members) = members.filter(|_| self.shows(&caller, &federation)) else {
+                let members = match self.shows(&caller, &federation) {
+                    true => self.federates(&federation).await.ok(),
+                    false => None,
+                };
+                let Some(members) = members else {
                     return Ok(Some(Callback::ReportFederationExecutionDoesNotExist {
                         federation,
                     }));
@@ -200,9 +259,11 @@ impl Directory {
         if_absent: bool,
     ) -> Result<()> {
         loop {
-            let (running, is_new) = match &may_create {
-                Ok(()) => self.open_unless_running(&charter, &model, time_type)?,
-                Err(denial) => (self.find(&charter.name).map_err(|_| denial.clone())?, false),
+            let open = || self.open_unless_running(&charter, &model, time_type);
+            let (running, is_new) = match (&may_create, self.node()) {
+                (Ok(()), None) => open()?,
+                (Ok(()), Some(node)) => node.found(&charter.name, time_type, open).await?,
+                (Err(denial), _) => (self.find(&charter.name).map_err(|_| denial.clone())?, false),
             };
             if is_new {
                 if self.journals().is_some() {
@@ -246,7 +307,7 @@ impl Directory {
                 return Err(Error::RTIinternalError(cause));
             }
             Entry::Vacant(vacant) => {
-                let report_file = Store::new(&config.data_dir, name).report_file().into();
+                let report_file = Store::of(self, name).report_file().into();
                 let identity = Identity { name: name.into(), report_file };
                 let federation =
                     Federation::new(identity, model.clone(), time_type, config.settings);
@@ -270,24 +331,18 @@ impl Directory {
         Listing { directory: self.clone(), name }
     }
 
-    pub(crate) fn prepare_join(
+    pub(crate) async fn prepare_join(
         &self,
-        caller: &Caller,
         federation: &str,
         modules: Vec<FomModule>,
-    ) -> impl Future<Output = Result<(Door, Vec<Module>)>> + use<> {
-        let room =
-            self.permit(caller, Right::Join, federation).and_then(|()| self.find(federation));
-        let mut shelf = self.shelf();
-        async move {
-            let room = room?;
-            if modules.is_empty() {
-                return Ok((room, Vec::new()));
-            }
-            let known = room.inspect(|federation| federation.modules().to_vec()).await?;
-            let parse = move || rti_core::parse_modules(&shelf.modules(modules)?, &known);
-            Ok((room, off_thread(parse).await?))
+    ) -> Result<(Door, Vec<Module>)> {
+        let (room, mut shelf) = (self.find(federation)?, self.shelf());
+        if modules.is_empty() {
+            return Ok((room, Vec::new()));
         }
+        let known = room.inspect(|federation| federation.modules().to_vec()).await?;
+        let parse = move || rti_core::parse_modules(&shelf.modules(modules)?, &known);
+        Ok((room, off_thread(parse).await?))
     }
 
     pub(crate) fn find(&self, name: &str) -> Result<Door> {

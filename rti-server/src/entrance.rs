@@ -5,6 +5,7 @@ use std::{io, net::SocketAddr, time::Duration};
 use rti_protocol::{
     Error,
     fedpro::{self, Frame, Kind, Number},
+    session::Refusal,
     wire::{self, GREETING, Resume},
 };
 use tokio::{io::AsyncReadExt, time::timeout};
@@ -17,7 +18,7 @@ use crate::{
 };
 
 /// How long a new connection gets for its handshakes.
-const HANDSHAKE: Duration = Duration::from_secs(10);
+pub const HANDSHAKE: Duration = Duration::from_secs(10);
 
 /// The most bytes in the first frame of the Federate Protocol.
 const MAX_OPENING: usize = 64;
@@ -60,16 +61,13 @@ pub async fn admit(stream: Stream, peer: String, directory: Directory) {
         Opening::Resume(_) if exposed => {
             return tracing::warn!(peer, "refused a resume without TLS");
         }
-        Opening::Resume(claim) => {
-            return directory.sessions().resume(Resumption { stream, claim }).await;
-        }
-        Opening::Clock(session) if exposed || !directory.sessions().has(session) => {
-            return tracing::debug!(peer, "refused to tell the time");
-        }
-        Opening::Clock(_) => {
-            // No federation runs there, whose turns would hold up the answers.
-            let tell = async { timeout(HANDSHAKE, clock::tell(stream)).await };
-            return drop(directory.threads().alarms().spawn(tell));
+        Opening::Resume(claim) => return resume(Resumption::new(stream, claim), &directory).await,
+        Opening::Clock(session) => {
+            return match (directory.sessions().has(session), directory.node()) {
+                (true, _) if !exposed => clock::serve(stream, &directory),
+                (_, Some(node)) if !exposed => node.relay_clock(stream, session).await,
+                _ => tracing::debug!(peer, "refused to tell the time"),
+            };
         }
         Opening::Native => (Session::native(peer), refusal),
         Opening::FederateProtocol { version } => {
@@ -91,16 +89,28 @@ pub async fn admit(stream: Stream, peer: String, directory: Directory) {
         return connection.close(End::Failed(reason)).await;
     }
     connection.welcome();
-    let (directory, late) =
-        (connection.directory(), format!("it did not connect within {HANDSHAKE:?}"));
+    let directory = connection.directory();
+    let relayed = directory.node().map_or(0, |node| node.relay_count());
     let limit = directory.config().limits.connections;
-    let refusal = (directory.sessions().count() > limit).then(|| {
+    let refusal = (directory.sessions().count() + relayed > limit).then(|| {
         Error::ConnectionFailed(format!("the RTI has reached its limit of {limit} connections"))
     });
     match timeout(HANDSHAKE, gate::pass(&mut connection, refusal)).await {
         Ok(Ok(())) => lobby::serve(connection).await,
         Ok(Err(end)) => connection.close(end).await,
-        Err(_) => connection.close(End::Failed(late)).await,
+        Err(_) => {
+            connection.close(End::Failed(format!("it did not connect within {HANDSHAKE:?}"))).await
+        }
+    }
+}
+
+async fn resume(resumption: Resumption, directory: &Directory) {
+    if let Some(node) = directory.node() {
+        return node.resume(resumption);
+    }
+    match directory.sessions().reach(resumption.claim.session()).await {
+        Some(session) => drop(session.send(resumption)),
+        None => resumption.refuse(Refusal::UnknownSession).await,
     }
 }
 

@@ -1,7 +1,7 @@
 //! Looking into one federation. Answers are current, and asking changes nothing.
 
 use rti_core::{Federation, Search};
-use rti_protocol::{Result, admin::*};
+use rti_protocol::{Error, Result, admin::*};
 
 use crate::{Directory, directory::off_thread, store::Store};
 
@@ -67,8 +67,8 @@ impl Directory {
     /// The saves on disk, and what is under way. Saves outlive their federation, so with any of them
     /// it need not be running.
     pub async fn saves(&self, federation: &str) -> Result<SavesStatus> {
-        let store = Store::new(&self.config().data_dir, federation);
-        let stored = off_thread(move || Ok(store.list())).await?;
+        let store = Store::of(self, federation);
+        let stored = off_thread(move || store.list().map_err(Error::RTIinternalError)).await?;
         match self.find(federation) {
             Ok(room) => room.inspect(|it| it.saves(stored)).await,
             Err(not_running) if stored.is_empty() => Err(not_running),

@@ -16,13 +16,15 @@
 //! | `lobby` | A connection that has not joined |
 //! | `room` | A federation with its members' connections: the data path |
 //! | `connection` | One federate's session, in either protocol |
-//! | `store` | Saves on disk |
+//! | `store` | Saves and service reports |
 //! | `journal`, `recovery` | The files that outlive the daemon, and the way back from them |
+//! | `cluster` | Being one node of several: homes, edges and taking over |
 //! | `admin` | The admin API, with the feature of that name |
 
 #[cfg(feature = "admin")]
 mod admin;
 mod clock;
+mod cluster;
 mod connection;
 mod directory;
 mod entrance;
@@ -46,6 +48,7 @@ pub use directory::Directory;
 pub use journal::Durability;
 pub use room::{Fidelity, Tap};
 pub use rti::{Config, Limits, Port, Rti};
+pub use rti_cluster::Settings as ClusterSettings;
 pub use rti_core::Settings;
 pub use stream::Tls;
 pub use users::{Callers, User, Users};

@@ -6,7 +6,7 @@ use crate::{
     Directory,
     connection::{Connection, Session},
     lobby,
-    room::{Checkpoint, Room},
+    room::{Charter, Checkpoint, Hall, Room},
 };
 
 impl crate::Rti {
@@ -30,22 +30,34 @@ impl crate::Rti {
 /// Changes nothing unless every journal can be read.
 pub fn recover(directory: &Directory) -> io::Result<()> {
     let Some(journals) = directory.journals() else { return Ok(()) };
-    let _runtime = directory.threads().entrance().enter();
     let halls = journals.federations(|it: Checkpoint, blocks| it.replay(blocks, directory))?;
-    let unattached = |it: Session| (it.id(), Connection::unattached(it, directory.clone()));
-    let mut outside = HashMap::<_, _>::from_iter(journals.sessions()?.into_iter().map(unattached));
+    reopen(directory, halls, journals.sessions()?)
+}
 
-    // Where a federation's journal has a session, it is ahead of the session's own file.
+/// Has federations and sessions that are no members go on.
+pub fn reopen(
+    directory: &Directory,
+    halls: Vec<(Charter, Hall)>,
+    sessions: Vec<Session>,
+) -> io::Result<()> {
+    let _runtime = directory.threads().entrance().enter();
+    let unattached = |it: Session| (it.id(), Connection::unattached(it, directory.clone()));
+    let mut outside = HashMap::<_, _>::from_iter(sessions.into_iter().map(unattached));
+
+    // Where a federation's journal has a session, it is ahead of the session's own.
     let mut rooms = Vec::new();
     for (charter, mut hall) in halls {
         for (mut connection, end) in hall.leaving.drain(..) {
             if end.is_none() {
-                connection.keep();
+                connection.keep().block_until_stored();
                 outside.insert(connection.session.id(), connection);
             }
         }
         for seat in hall.seats.iter_mut() {
-            outside.remove(&seat.connection.session.id()).iter_mut().for_each(Connection::forget);
+            let id = seat.connection.session.id();
+            if outside.remove(&id).is_some() || hall.newest == Some(id) {
+                seat.connection.forget().block_until_stored();
+            }
         }
         let federates = hall.seats.iter().count();
         tracing::info!(federation = &*charter.name, federates, "recovered");

@@ -15,8 +15,8 @@ use socket2::{Domain, SockRef, Socket, TcpKeepalive, Type};
 use tokio::{io::DuplexStream, net::TcpListener, runtime::Handle};
 
 use crate::{
-    Callers, Directory, Durability, Tls, connection::WINDOW, entrance, journal::Journals,
-    recovery::recover, stream::Stream, threads::Threads,
+    Callers, ClusterSettings, Directory, Durability, Tls, cluster::Membership, connection::WINDOW,
+    entrance, journal::Journals, recovery::recover, stream::Stream, threads::Threads,
 };
 
 /// How many connections may wait to be accepted. A large exercise starts its federates at once.
@@ -42,6 +42,8 @@ pub struct Config {
     pub tls: Option<Tls>,
     /// With one, federations and sessions are journaled in the data folder, and outlive the RTI.
     pub journal: Option<Durability>,
+    /// With these it is one node of several. Journals and saves are then kept by NATS.
+    pub cluster: Option<ClusterSettings>,
     /// Who may connect.
     pub callers: Callers,
     /// How much the RTI takes on.
@@ -81,6 +83,7 @@ impl Config {
             long_wait: Duration::from_secs(10),
             tls: None,
             journal: None,
+            cluster: None,
             callers: Callers::default(),
             limits: Limits::default(),
         }
@@ -105,6 +108,11 @@ impl Port {
         socket.listen(BACKLOG)?;
         Ok(Self(socket.into()))
     }
+
+    /// The same port, for an RTI that will follow the present one.
+    pub fn try_clone(&self) -> io::Result<Self> {
+        self.0.try_clone().map(Self)
+    }
 }
 
 /// A running RTI. It has its own threads, so it works with or without a runtime around it.
@@ -117,10 +125,26 @@ pub struct Rti {
 impl Rti {
     /// Starts an RTI that listens nowhere yet, with whatever its journal holds.
     pub fn start(config: Config) -> io::Result<Self> {
-        let journals = config.journal.map(|it| Journals::open(&config.data_dir, it)).transpose()?;
-        let threads = Threads::start(config.threads)?;
-        let rti = Self { directory: Directory::new(threads, config, journals) };
+        let join = |settings| Membership::join(settings, config.journal.is_some());
+        let membership = config.cluster.as_ref().map(join).transpose()?;
+        let journals = config.journal.map(|durability| match &membership {
+            Some(membership) => Journals::in_cluster(membership.cluster.clone()),
+            None => Journals::in_folder(&config.data_dir, durability),
+        });
+        let (journals, threads) = (journals.transpose()?, Threads::start(config.threads)?);
+        let rti = Self { directory: Directory::new(threads, config, journals, membership) };
+        rti.directory.node().into_iter().for_each(|node| node.start());
         recover(&rti.directory).map(|()| rti)
+    }
+
+    /// What the cluster calls it, if it is in one.
+    pub fn node(&self) -> Option<String> {
+        self.directory.cluster().map(|cluster| cluster.id().to_string())
+    }
+
+    /// Returns if its cluster has struck it off. It serves nobody then, and must make way for a new one.
+    pub async fn expelled(&self) {
+        self.directory.expelled().await
     }
 
     fn entrance(&self) -> &Handle {
@@ -138,6 +162,7 @@ impl Rti {
         let _runtime = self.entrance().enter();
         let listener = TcpListener::from_std(port.0)?;
         let bound = listener.local_addr()?;
+        self.directory.node().into_iter().for_each(|node| node.listens_at(bound));
         self.entrance().spawn(accept(listener, self.directory.clone()));
         Ok(bound)
     }
@@ -158,7 +183,11 @@ impl Rti {
 
 impl Drop for Rti {
     fn drop(&mut self) {
-        self.directory.threads().stop();
+        let stop = || self.directory.threads().stop();
+        match self.directory.node() {
+            Some(node) => node.leave(stop),
+            None => stop(),
+        }
         if let Some(Err(error)) = self.directory.journals().map(|it| it.close()) {
             tracing::error!("cannot get the journals onto the disk: {error}");
         }

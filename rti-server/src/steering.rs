@@ -20,6 +20,9 @@ impl Directory {
     /// Has a federation do what an operator orders.
     pub async fn steer(&self, federation: &str, order: Order) -> Result<Steering> {
         let room = self.find(federation);
+        let order_execution = async |call| {
+            self.clone().answer(call, Caller::Operator).await.map(|_| Steering::default())
+        };
         let intervention = match order {
             Order::Create { modules, mim, time_type } => {
                 let module = |file: ModuleFile| FomModule::new(file.name, file.content);
@@ -32,21 +35,18 @@ impl Directory {
                     time_type,
                     if_absent,
                 };
-                return self
-                    .clone()
-                    .answer(create, Caller::Operator)
-                    .await
-                    .map(|_| Steering::default());
+                return order_execution(create).await;
             }
             Order::Destroy { evict } => {
-                let room = room?;
-                let members = room.survey(Federation::federates).await?;
+                let members = self.federates(federation).await.unwrap_or_default();
                 for FederateStatus { name: federate, .. } in members.into_iter().filter(|_| evict) {
                     let reason = "an operator is destroying it".into();
                     // It may have left meanwhile. One that has stayed makes the next step fail.
-                    let _ = room.intervene(Intervention::Evict { federate, reason }).await;
+                    let _ = room.clone()?.intervene(Intervention::Evict { federate, reason }).await;
                 }
-                return room.destroy().await.map(|()| Steering::default());
+                let destroy =
+                    ExecutionCall::DestroyFederationExecution { federation: federation.into() };
+                return order_execution(destroy).await;
             }
             Order::Evict { federate, reason } => {
                 let reason = reason.unwrap_or("an operator has evicted it".into());

@@ -1,4 +1,4 @@
-//! One federation's saves and service reports on disk.
+//! One federation's saves and service reports.
 
 use std::{
     fs::{self, File},
@@ -7,28 +7,40 @@ use std::{
 };
 
 use bytes::Bytes;
+use rti_cluster::{Cluster, Deposit};
 use rti_core::Saved;
 use rti_protocol::admin::StoredSave;
 use tempfile::NamedTempFile;
 use uuid::Uuid;
 
+use crate::Directory;
+
 /// A file of service reports is set aside once it has reached this size.
 const REPORT_FILE_SIZE: u64 = 16 << 20;
 
-/// The files of one federation. Its methods block.
+/// The files of one federation. In a cluster its saves are in the object store. Its methods block.
 #[derive(Clone, Debug)]
 pub struct Store {
     data_dir: PathBuf,
     folder: PathBuf,
     report_file: String,
+    federation: String,
+    cluster: Option<Cluster>,
 }
 
 impl Store {
-    pub fn new(data_dir: &Path, federation: &str) -> Self {
+    pub fn of(directory: &Directory, federation: &str) -> Self {
+        let cluster = directory.cluster().cloned();
+        Self { cluster, ..Self::new(&directory.config().data_dir, federation) }
+    }
+
+    fn new(data_dir: &Path, federation: &str) -> Self {
         Self {
             data_dir: data_dir.to_owned(),
             folder: data_dir.join("saves").join(file_name(federation)),
             report_file: format!("reports/{}.log", file_name(federation)),
+            federation: federation.into(),
+            cluster: None,
         }
     }
 
@@ -58,6 +70,10 @@ impl Store {
 
     /// Replaces the save with this label in one step, and only with a whole one that is on disk.
     pub fn store(&self, label: &str, bytes: &[u8]) -> Result<(), String> {
+        if let Some(cluster) = &self.cluster {
+            return (cluster.wait(cluster.store_save(&self.federation, label, bytes)))
+                .inspect_err(|cause| tracing::error!(label, "cannot store a save: {cause}"));
+        }
         let write = || -> io::Result<()> {
             fs::create_dir_all(&self.folder)?;
             let mut file = NamedTempFile::new_in(&self.folder)?;
@@ -78,19 +94,38 @@ impl Store {
 
     /// A save, and the bytes that it was read from.
     pub fn load(&self, label: &str) -> Result<(Saved, Bytes), String> {
-        let path = self.path(label);
-        let saved = match fs::read(&path) {
-            Ok(bytes) => Saved::decode(&bytes).map(|saved| (saved, bytes.into())),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                Err("this federation has no save with that label".into())
-            }
-            Err(error) => Err(format!("it cannot be read: {}", error.kind())),
+        let bytes = match &self.cluster {
+            Some(cluster) => cluster.wait(cluster.load_save(&self.federation, label)),
+            None => match fs::read(self.path(label)) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+                read => read.map(Some).map_err(|it| format!("it cannot be read: {}", it.kind())),
+            },
         };
-        saved.inspect_err(|cause| tracing::warn!(label, ?path, cause, "cannot restore a save"))
+        let saved = bytes.and_then(|bytes| {
+            let bytes = bytes.ok_or("this federation has no save with that label")?;
+            Ok((Saved::decode(&bytes)?, bytes.into()))
+        });
+        let path = self.cluster.is_none().then(|| tracing::field::debug(self.path(label)));
+        saved.inspect_err(|cause| tracing::warn!(label, path, cause, "cannot restore a save"))
     }
 
     /// The saves, oldest first.
-    pub fn list(&self) -> Vec<StoredSave> {
+    pub fn list(&self) -> Result<Vec<StoredSave>, String> {
+        let describe = |Deposit { label, name, bytes, stored }| StoredSave {
+            label: Some(label),
+            file: name,
+            bytes,
+            seconds_ago: stored.and_then(|it| it.elapsed().ok()).unwrap_or_default().as_secs_f64(),
+        };
+        let mut saves = match &self.cluster {
+            Some(it) => it.wait(it.saves(&self.federation))?.into_iter().map(describe).collect(),
+            None => self.files(),
+        };
+        saves.sort_by(|a, b| b.seconds_ago.total_cmp(&a.seconds_ago));
+        Ok(saves)
+    }
+
+    fn files(&self) -> Vec<StoredSave> {
         let describe = |path: PathBuf| {
             let file =
                 fs::metadata(&path).ok().filter(|_| path.extension() == Some("save".as_ref()))?;
@@ -102,9 +137,7 @@ impl Store {
             })
         };
         let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        let mut saves = Vec::from_iter(files.filter_map(|entry| describe(entry.path())));
-        saves.sort_by(|a, b| b.seconds_ago.total_cmp(&a.seconds_ago));
-        saves
+        files.filter_map(|entry| describe(entry.path())).collect()
     }
 
     /// Most labels can be told from the file's name, which spares reading it.

@@ -39,7 +39,7 @@ pub use inventory;
 pub use link::{Link, Rti};
 pub use macro_rules_attribute::apply;
 pub use outcome::{FailsWith, Failure, Outcome};
-pub use scenario::{PATIENCE, Scenario, block_on, on_every_link, on_link};
+pub use scenario::{PATIENCE, Scenario, block_on, on_every_link, on_link, on_link_with};
 
 /// Has the programs in the docs compiled.
 #[cfg(doctest)]

@@ -1,6 +1,15 @@
 //! The RTI of a scenario, and the ways of reaching it.
 
-use std::{convert::identity, net::SocketAddr, sync::OnceLock, time::Duration};
+use std::{
+    convert::identity,
+    net::SocketAddr,
+    sync::{
+        OnceLock,
+        atomic::{AtomicUsize, Ordering},
+    },
+    thread,
+    time::Duration,
+};
 
 use federate_sdk::{Address, Config, EmbeddedRti, FomModule, Result, blocking};
 
@@ -46,30 +55,60 @@ impl Link {
 /// An RTI of one scenario's own.
 #[derive(Debug)]
 pub struct Rti {
-    server: EmbeddedRti,
+    /// The last is the home of every federation.
+    nodes: Vec<Node>,
+    turn: AtomicUsize,
     link: Link,
+}
+
+#[derive(Debug)]
+struct Node {
+    server: EmbeddedRti,
     address: OnceLock<Address>,
 }
 
 impl Rti {
     /// Starts an RTI with the settings as `adjust` leaves them. Unless it says otherwise, a federate
     /// whose connection drops is lost at once.
+    ///
+    /// With settings for a cluster it is three nodes, which take turns at being connected to.
     pub fn start(link: Link, adjust: impl FnOnce(&mut Config)) -> Self {
-        let server = EmbeddedRti::start_with(|config| {
+        let mut chosen = None;
+        let home = EmbeddedRti::start_with(|config| {
             config.resume_grace = Duration::ZERO;
             adjust(config);
+            chosen = Some(config.clone()).filter(|config| config.cluster.is_some());
         });
-        let server = server.expect("an RTI starts");
-        Self { server, link, address: OnceLock::new() }
+        let home = home.expect("an RTI starts");
+        let edge = |chosen: &Config| {
+            let edge = EmbeddedRti::start_with(|config| *config = chosen.clone());
+            let edge = edge.expect("another node starts");
+            let drain = async || {
+                edge.directory().drain(&edge.directory().cluster_status().await?.asked).await
+            };
+            // This thread may be in a runtime already.
+            let drained = thread::scope(|scope| scope.spawn(|| block_on(drain())).join());
+            drained.expect("draining does not panic").expect("a node without federations drains");
+            edge
+        };
+        let edges = Vec::from_iter(chosen.iter().chain(&chosen).map(edge));
+        let nodes =
+            edges.into_iter().chain([home]).map(|server| Node { server, address: OnceLock::new() });
+        Self { nodes: nodes.collect(), turn: AtomicUsize::new(0), link }
     }
 
-    /// Where federates reach it over the scenario's link.
+    fn next_node(&self) -> &Node {
+        &self.nodes[self.turn.fetch_add(1, Ordering::Relaxed) % self.nodes.len()]
+    }
+
+    /// Where a federate reaches it over the scenario's link.
     pub fn address(&self) -> Address {
+        let Node { server, address } = self.next_node();
         let open = || match self.link.scheme {
-            None => self.server().into(),
-            Some(_) => self.url().into(),
+            None => server.into(),
+            Some(scheme) => format!("{scheme}://{}", self.listen_at(server)).into(),
         };
-        self.address.get_or_init(open).clone()
+        address.get_or_init(open).clone()
     }
 
     /// Opens a port for another process, and gives its address in the link's protocol.
@@ -84,12 +123,16 @@ impl Rti {
 
     /// Opens a TCP port on loopback, for another process or a plain socket.
     pub fn listen(&self) -> SocketAddr {
-        (self.link.route)(self.server.listen("127.0.0.1:0").expect("a free port on loopback"))
+        self.listen_at(&self.next_node().server)
+    }
+
+    fn listen_at(&self, server: &EmbeddedRti) -> SocketAddr {
+        (self.link.route)(server.listen("127.0.0.1:0").expect("a free port on loopback"))
     }
 
     /// The RTI itself, for what an operator can see and do.
     pub fn server(&self) -> &EmbeddedRti {
-        &self.server
+        &self.nodes[self.nodes.len() - 1].server
     }
 
     /// A federate that has not joined. Failures call it `name`.
@@ -99,7 +142,7 @@ impl Rti {
 
     /// The same, by another way to this RTI.
     pub fn connect_at(&self, address: impl Into<Address>, name: &str) -> Result<Actor> {
-        Ok(Actor::new(name, blocking::Federate::connect(address)?).watched_by(&self.server))
+        Ok(Actor::new(name, blocking::Federate::connect(address)?).watched_by(self.server()))
     }
 
     /// A federation of the [sample module](sample_module), in which a constrained federate may
@@ -116,6 +159,6 @@ impl Rti {
     /// Resigns a member of the federation with the [default name](Federation::NAME), as an operator
     /// would.
     pub fn evict(&self, federate: &str, reason: &str) -> Result<()> {
-        block_on(self.server.directory().evict(Federation::NAME, federate, reason))
+        block_on(self.server().directory().evict(Federation::NAME, federate, reason))
     }
 }

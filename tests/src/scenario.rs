@@ -7,6 +7,8 @@ use std::{
     time::Duration,
 };
 
+use federate_sdk::Config;
+
 use crate::{Link, Outcome, Rti};
 
 /// How long to wait for something that must happen. Only a failing scenario waits this long.
@@ -79,10 +81,20 @@ pub fn on_every_link(scenario: impl Fn(&Rti) -> Outcome + Clone + Send + 'static
 /// Runs `scenario` with a fresh RTI. It panics if the scenario fails or is stuck.
 #[track_caller]
 pub fn on_link(link: Link, scenario: impl FnOnce(&Rti) -> Outcome + Send + 'static) {
+    on_link_with(link, |_| {}, scenario);
+}
+
+/// The same, with the RTI's settings as `adjust` leaves them.
+#[track_caller]
+pub fn on_link_with(
+    link: Link,
+    adjust: impl FnOnce(&mut Config) + Send + 'static,
+    scenario: impl FnOnce(&Rti) -> Outcome + Send + 'static,
+) {
     // A panic prints its thread's name, so even a plain `assert!` tells the link.
     let name = format!("{} ({} link)", thread::current().name().unwrap_or("scenario"), link.name);
     let (finish, finished) = mpsc::channel();
-    let run = move || drop(finish.send(scenario(&Rti::start(link, |_| {}))));
+    let run = move || drop(finish.send(scenario(&Rti::start(link, adjust))));
     let thread = thread::Builder::new().name(name).spawn(run).expect("a thread starts");
     match finished.recv_timeout(WATCHDOG) {
         Ok(Ok(())) => {}

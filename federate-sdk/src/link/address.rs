@@ -3,6 +3,10 @@
 use std::{
     fmt, io,
     net::{IpAddr, SocketAddr, TcpStream, ToSocketAddrs},
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
     time::Duration,
 };
 
@@ -27,13 +31,22 @@ use super::{
 /// | `fedpro://host:port` | The IEEE Federate Protocol, for any HLA 4 RTI |
 /// | `fedpro+tls://host:port` | The same, over TLS |
 ///
+/// Several nodes of a cluster are given between commas, as in `tls://one,two:15165`. The first that
+/// answers is used, and the session goes on at another if that one dies.
+///
 /// The port is 15164 unless given. The password is that in `PARTITA_PASSWORD` unless given.
 #[derive(Clone, Debug)]
 pub struct Address {
     place: Place,
     certificates: Certificates,
     credentials: Credentials,
+    /// Which of several nodes is tried first.
+    turn: Arc<AtomicUsize>,
 }
+
+/// With several nodes to choose from, one that has been silent for this long is left for the next. The
+/// cluster takes about as long to notice.
+const IMPATIENCE: Duration = Duration::from_secs(4);
 
 #[derive(Clone, Debug)]
 enum Place {
@@ -63,7 +76,7 @@ impl Address {
     fn new(place: Place) -> Self {
         let password = std::env::var("PARTITA_PASSWORD").ok().filter(|it| !it.is_empty());
         let credentials = password.map(|it| Credentials::password(&it)).unwrap_or_default();
-        Self { place, certificates: Certificates::default(), credentials }
+        Self { place, certificates: Certificates::default(), credentials, turn: Arc::default() }
     }
 
     pub(crate) fn credentials(&self) -> &Credentials {
@@ -71,34 +84,66 @@ impl Address {
     }
 
     pub(crate) fn is_federate_protocol(&self) -> bool {
-        matches!(&self.place, Place::Network(text) if Route::of(text).is_ok_and(|it| it.is_fedpro))
+        matches!(&self.place, Place::Network(text) if Route::all(text).is_ok_and(|it| it[0].is_fedpro))
     }
 
-    /// Opens a connection, with `timeout` for each step.
+    /// Has the next node tried first, because this one accepts connections and does not answer.
+    pub(super) fn move_on(&self) {
+        self.turn.fetch_add(1, Relaxed);
+    }
+
+    /// Opens a connection, with `timeout` for each step. Of several nodes it tries each once, beginning
+    /// with the one that it reached last.
     pub(super) fn dial(&self, timeout: Duration) -> io::Result<Transport> {
-        match &self.place {
-            Place::Network(text) => {
-                let route = Route::of(text)?;
-                if self.certificates.are_given() && route.carrier != Carrier::Tls {
-                    return Err(io::Error::other("certificates need tls:// or fedpro+tls://"));
-                }
-                let socket = route.connect(timeout)?;
-                let is_local = socket.peer_addr()?.ip().to_canonical().is_loopback();
-                if !(self.credentials.is_none() || is_local || route.carrier == Carrier::Tls) {
-                    return Err(io::Error::other("a password needs tls:// or fedpro+tls://"));
-                }
-                #[cfg(target_os = "linux")]
-                if route.carrier == Carrier::SharedMemory {
-                    return Transport::share_memory(socket, timeout);
-                }
-                let shake = || Tls::connect(&socket, route.host, &self.certificates, timeout);
-                let tls = (route.carrier == Carrier::Tls).then(shake).transpose()?;
-                socket.set_nonblocking(tls.is_some())?;
-                Ok(Transport::Tcp { socket, tls })
-            }
+        let routes = match &self.place {
+            Place::Network(text) => Route::all(text)?,
             #[cfg(feature = "embedded")]
-            Place::Embedded(rti) => Ok(Transport::Memory(rti.connect().into())),
+            Place::Embedded(rti) => return Ok(Transport::Memory(rti.connect().into())),
+        };
+        if self.certificates.are_given() && routes[0].carrier != Carrier::Tls {
+            return Err(io::Error::other("certificates need tls:// or fedpro+tls://"));
         }
+        let (first, impatience) =
+            (self.turn.load(Relaxed), (routes.len() > 1).then_some(IMPATIENCE));
+        let mut failure = io::ErrorKind::AddrNotAvailable.into();
+        for index in (first..first + routes.len()).map(|it| it % routes.len()) {
+            match self.dial_by(&routes[index], timeout, impatience) {
+                Ok(transport) => {
+                    self.turn.store(index, Relaxed);
+                    return Ok(transport);
+                }
+                Err(error) => failure = error,
+            }
+        }
+        Err(failure)
+    }
+
+    fn dial_by(
+        &self,
+        route: &Route<'_>,
+        timeout: Duration,
+        impatience: Option<Duration>,
+    ) -> io::Result<Transport> {
+        let timeout = impatience.map_or(timeout, |most| timeout.min(most / 2));
+        let socket = route.connect(timeout)?;
+        socket.set_nodelay(true)?;
+        let (watch, period) = (SockRef::from(&socket), impatience.map_or(KEEPALIVE, |it| it / 4));
+        watch.set_tcp_keepalive(&TcpKeepalive::new().with_time(period).with_interval(period))?;
+        // It also ends a connection that is only held up, which then resumes.
+        #[cfg(target_os = "linux")]
+        watch.set_tcp_user_timeout(impatience)?;
+        let is_local = socket.peer_addr()?.ip().to_canonical().is_loopback();
+        if !(self.credentials.is_none() || is_local || route.carrier == Carrier::Tls) {
+            return Err(io::Error::other("a password needs tls:// or fedpro+tls://"));
+        }
+        #[cfg(target_os = "linux")]
+        if route.carrier == Carrier::SharedMemory {
+            return Transport::share_memory(socket, timeout);
+        }
+        let shake = || Tls::connect(&socket, route.host, &self.certificates, timeout);
+        let tls = (route.carrier == Carrier::Tls).then(shake).transpose()?;
+        socket.set_nonblocking(tls.is_some())?;
+        Ok(Transport::Tcp { socket, tls })
     }
 }
 
@@ -119,8 +164,21 @@ struct Route<'a> {
 }
 
 impl<'a> Route<'a> {
-    fn of(text: &'a str) -> io::Result<Self> {
-        let (scheme, rest) = text.split_once("://").unwrap_or(("tcp", text));
+    /// Those between commas, of which there is at least one. The first one's scheme holds for all.
+    fn all(text: &'a str) -> io::Result<Vec<Self>> {
+        let split = |it: &'a str| it.trim().split_once("://").unwrap_or(("", it.trim()));
+        let places = Vec::from_iter(text.split(',').map(split));
+        let scheme = if places[0].0.is_empty() { "tcp" } else { places[0].0 };
+        let route = |&(own, rest): &(&str, &'a str)| match own.is_empty() || own == scheme {
+            true => Self::of(scheme, rest),
+            false => {
+                Err(io::Error::other(format!("all addresses must be {scheme}://, as the first is")))
+            }
+        };
+        places.iter().map(route).collect()
+    }
+
+    fn of(scheme: &str, rest: &'a str) -> io::Result<Self> {
         let (is_fedpro, carrier) = match scheme {
             "tcp" => (false, Carrier::Tcp),
             "tls" => (false, Carrier::Tls),
@@ -149,13 +207,7 @@ impl<'a> Route<'a> {
         let mut failure = io::ErrorKind::AddrNotAvailable.into();
         for candidate in (self.host, self.port).to_socket_addrs()? {
             match TcpStream::connect_timeout(&candidate, timeout) {
-                Ok(socket) => {
-                    socket.set_nodelay(true)?;
-                    SockRef::from(&socket).set_tcp_keepalive(
-                        &TcpKeepalive::new().with_time(KEEPALIVE).with_interval(KEEPALIVE),
-                    )?;
-                    return Ok(socket);
-                }
+                Ok(socket) => return Ok(socket),
                 Err(error) => failure = error,
             }
         }
@@ -203,7 +255,7 @@ mod tests {
 
     #[test]
     fn the_scheme_and_the_port_are_optional() {
-        let place = |text| Route::of(text).map(|route| (route.host, route.port)).unwrap();
+        let place = |text| Route::all(text).map(|all| (all[0].host, all[0].port)).unwrap();
         assert_eq!(place("tcp://127.0.0.1:9"), ("127.0.0.1", 9));
         assert_eq!(place("127.0.0.1"), ("127.0.0.1", 15164));
         assert_eq!(place("::1"), ("::1", 15164));
@@ -211,8 +263,17 @@ mod tests {
         assert_eq!(place("[::1]:9"), ("::1", 9));
         let expected =
             Route { is_fedpro: true, carrier: Carrier::Tls, host: "localhost", port: 15164 };
-        assert_eq!(Route::of("fedpro+tls://localhost").unwrap(), expected);
-        assert!(Route::of("rti://127.0.0.1:9").unwrap_err().to_string().contains("tcp://"));
-        assert!(Route::of("localhost:x").unwrap_err().to_string().contains("no port"));
+        assert_eq!(Route::all("fedpro+tls://localhost").unwrap(), [expected]);
+        assert!(Route::all("rti://127.0.0.1:9").unwrap_err().to_string().contains("tcp://"));
+        assert!(Route::all("localhost:x").unwrap_err().to_string().contains("no port"));
+    }
+
+    #[test]
+    fn several_addresses_share_the_first_one_s_scheme() {
+        let all = Route::all("tls://one, two:9,tls://[::1]").unwrap();
+        let places = Vec::from_iter(all.iter().map(|it| (it.carrier, it.host, it.port)));
+        let tls = |host, port| (Carrier::Tls, host, port);
+        assert_eq!(places, [tls("one", 15164), tls("two", 9), tls("::1", 15164)]);
+        assert!(Route::all("one,fedpro://two").unwrap_err().to_string().contains("tcp://"));
     }
 }

@@ -88,8 +88,9 @@ impl Federation {
         }
     }
 
+    /// Has every send judged anew, as it is after a checkpoint.
     #[inline]
-    pub(super) fn forget_routes(&mut self) {
+    pub fn forget_routes(&mut self) {
         if self.has_routes() {
             self.routes.forget().for_each(|route| self.count_route(&route));
         }

@@ -1,5 +1,6 @@
 //! What the admin API reports. These types are its JSON.
 
+mod cluster;
 mod federates;
 mod flows;
 mod objects;
@@ -10,7 +11,9 @@ mod why;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::{federates::*, flows::*, objects::*, progress::*, steering::*, text::*, why::*};
+pub use self::{
+    cluster::*, federates::*, flows::*, objects::*, progress::*, steering::*, text::*, why::*,
+};
 use crate::LogicalTime;
 
 /// A part of a list that may be long.

@@ -46,7 +46,7 @@ pub struct Progress {
 pub struct StoredSave {
     /// Its label, unless the file is too damaged to tell.
     pub label: Option<String>,
-    /// The file, within the daemon's data folder.
+    /// The file, within the daemon's data folder. In a cluster, the object's name.
     pub file: String,
     /// The file's size.
     pub bytes: u64,

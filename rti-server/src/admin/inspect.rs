@@ -25,8 +25,11 @@ pub fn router() -> Router<Directory> {
         .route("/api/saves", get(saves))
 }
 
-async fn federations(State(rti): State<Directory>) -> Json<Vec<FederationStatus>> {
-    Json(rti.federations().await)
+async fn federations(State(rti): State<Directory>) -> Answer<Vec<FederationStatus>> {
+    Ok(Json(match rti.node() {
+        Some(node) => node.federation_statuses().await?,
+        None => rti.federations().await,
+    }))
 }
 
 async fn federates(State(rti): State<Directory>, about: About) -> Answer<Vec<FederateStatus>> {

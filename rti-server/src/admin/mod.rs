@@ -1,5 +1,6 @@
 //! The admin API: JSON over HTTP, for `rtictl` and other tools.
 
+mod cluster;
 mod console;
 mod guard;
 mod inspect;
@@ -18,7 +19,7 @@ use crate::Directory;
 
 /// The admin API's listener. It runs on its caller's runtime, away from the federations' threads.
 #[derive(Debug)]
-pub struct AdminApi(TcpListener, Arc<Access>);
+pub struct AdminApi(std::net::TcpListener, Arc<Access>);
 
 impl AdminApi {
     /// Listens at `address`, which must be on loopback. Port 0 picks a free one.
@@ -31,7 +32,7 @@ impl AdminApi {
         if let Some(cause) = access.objection(address.ip()) {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
         }
-        Ok(Self(TcpListener::bind(address).await?, access.into()))
+        Ok(Self(TcpListener::bind(address).await?.into_std()?, access.into()))
     }
 
     /// The address that was bound.
@@ -39,10 +40,24 @@ impl AdminApi {
         self.0.local_addr()
     }
 
-    /// Answers requests about the federations in `directory`, for as long as it is polled.
+    /// The same listener, for an RTI that will follow the present one.
+    pub fn try_clone(&self) -> io::Result<Self> {
+        Ok(Self(self.0.try_clone()?, self.1.clone()))
+    }
+
+    /// Answers requests about the federations in `directory`, for as long as it is polled and that is
+    /// not expelled from its cluster.
     pub async fn serve(self, directory: Directory) -> io::Result<()> {
         let guard = middleware::from_fn_with_state(self.1, guard::check);
-        axum::serve(self.0, routes::router(directory).layer(guard)).await
+        let (listener, router) =
+            (TcpListener::from_std(self.0)?, routes::router(directory.clone()));
+        let for_nodes = cluster::serve_nodes(directory.node(), router.clone());
+        let served = axum::serve(listener, router.layer(guard))
+            .with_graceful_shutdown(async move { directory.expelled().await });
+        tokio::select! {
+            served = served => served,
+            served = for_nodes => served,
+        }
     }
 }
 

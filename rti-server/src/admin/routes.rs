@@ -6,6 +6,7 @@ use axum::{
     Router,
     extract::{FromRequestParts, Query},
     http::{StatusCode, Uri, request::Parts},
+    middleware,
 };
 use rti_protocol::Error;
 use serde::{Deserialize, de::DeserializeOwned};
@@ -15,11 +16,13 @@ use crate::Directory;
 
 pub fn router(directory: Directory) -> Router {
     Router::new()
-        .merge(super::console::router())
         .merge(super::inspect::router())
-        .merge(super::monitoring::router())
         .merge(super::steer::router())
         .merge(super::traffic::router())
+        .route_layer(middleware::from_fn_with_state(directory.clone(), super::cluster::forward))
+        .merge(super::cluster::router())
+        .merge(super::console::router())
+        .merge(super::monitoring::router())
         .fallback(unknown)
         .with_state(directory)
 }

@@ -10,7 +10,6 @@ use std::{
 };
 
 use bytes::{Buf, Bytes};
-use rti_protocol::session::Output;
 use tokio::{
     io::{AsyncWrite, AsyncWriteExt},
     time::{Instant, Sleep, sleep, timeout},
@@ -143,15 +142,15 @@ impl Line {
     }
 
     /// Writes until nothing is left, or no more can go now.
-    pub fn poll_write(&mut self, cx: &mut Context<'_>, output: &mut Output) -> Poll<()> {
+    pub fn poll_write(&mut self, cx: &mut Context<'_>, buffers: &mut Buffers) -> Poll<()> {
         match &mut self.health {
-            Health::Up => match ready!(self.write(cx, output)) {
+            Health::Up => match ready!(self.write(cx, buffers)) {
                 Ok(()) => return Poll::Ready(()),
                 Err(error) => self.await_resume(error.to_string()),
             },
             Health::Ending { cause } => {
                 let cause = std::mem::take(cause);
-                let _ = self.write(cx, output);
+                let _ = self.write(cx, buffers);
                 self.stream = None;
                 self.await_resume(cause);
                 cx.waker().wake_by_ref();
@@ -159,6 +158,7 @@ impl Line {
             _ => {}
         }
         self.poll_grace(cx);
+        let output = &mut buffers.output;
         if self.is_given_up() {
             output.advance(output.len());
             output.forget(output.written());
@@ -166,8 +166,11 @@ impl Line {
         if output.is_empty() { Poll::Ready(()) } else { Poll::Pending }
     }
 
-    pub fn write(&mut self, cx: &mut Context<'_>, output: &mut Output) -> Poll<io::Result<()>> {
-        let mut stream = Pin::new(self.stream.as_mut().ok_or(io::ErrorKind::NotConnected)?);
+    pub fn write(&mut self, cx: &mut Context<'_>, buffers: &mut Buffers) -> Poll<io::Result<()>> {
+        let (mut stream, output) = match self.stream.as_mut().ok_or(io::ErrorKind::NotConnected)? {
+            Stream::Relayed(relayed) => return relayed.poll_send(cx, buffers),
+            stream => (Pin::new(stream), &mut buffers.output),
+        };
         let progress = |count| if count > 0 { Ok(count) } else { Err(io::ErrorKind::WriteZero) };
         while !self.preamble.is_empty() {
             let count = ready!(stream.as_mut().poll_write(cx, &self.preamble))?;
@@ -226,9 +229,18 @@ impl Line {
     }
 
     pub fn go_on(&mut self, mut stream: Stream, answer: Vec<u8>) {
-        // A pipe in memory breaks only when its federate is gone.
-        self.grace = if stream.socket().is_some() { self.most_grace } else { Duration::ZERO };
+        self.grace = if stream.is_resumable() { self.most_grace } else { Duration::ZERO };
         (self.stream, self.preamble, self.health) = (Some(stream), answer.into(), Health::Up);
+    }
+
+    /// Hands the stream to somebody else, with what must go ahead of the output.
+    pub fn let_go(&mut self) -> Option<(Stream, Vec<u8>)> {
+        Some((self.stream.take()?, std::mem::take(&mut self.preamble).into()))
+    }
+
+    /// Until there is a stream, the grace period is at least this long.
+    pub fn extend_grace(&mut self, least: Duration) {
+        self.grace = self.grace.max(least);
     }
 
     pub fn give_up(&mut self, cause: String) {
@@ -236,10 +248,10 @@ impl Line {
     }
 
     /// Writes what is left and ends the connection.
-    pub async fn close(&mut self, output: &mut Output) {
+    pub async fn close(&mut self, buffers: &mut Buffers) {
         self.grace = Duration::ZERO;
         if matches!(self.health, Health::Up | Health::Ending { .. }) {
-            let _ = timeout(FAREWELL, poll_fn(|cx| self.poll_write(cx, output))).await;
+            let _ = timeout(FAREWELL, poll_fn(|cx| self.poll_write(cx, buffers))).await;
         }
         if let Some(stream) = self.stream.take() {
             farewell(stream, &[]).await;

@@ -18,16 +18,18 @@ use std::{
     time::Duration,
 };
 
+use rti_cluster::NodeId;
 use rti_protocol::session::Refusal;
 use rustls::pki_types::CertificateDer;
 
 pub use self::{
     encodings::{Encodings, Frames},
-    session::{End, Halt, Origin, Outcome, Request, Session},
-    sessions::{Claim, Resumption, SessionId, Sessions},
+    line::Line,
+    session::{Buffers, End, Halt, Joining, Origin, Outcome, Request, Session},
+    sessions::{Claim, Leftovers, Place, Resumption, SessionId, Sessions},
 };
-use self::{line::Line, session::Protocol, sessions::Registration};
-use crate::{Directory, directory::Caller, stream::Stream};
+use self::{session::Protocol, sessions::Registration};
+use crate::{Directory, directory::Caller, journal::Storing, stream::Stream};
 
 /// How many bytes of unanswered calls a federate may have under way.
 pub const WINDOW: usize = 1 << 20;
@@ -38,6 +40,9 @@ pub const OVERFULL: usize = 64 << 20;
 /// How much longer the SDK tries to resume if the RTI can come back from a journal.
 const RESTART: Duration = Duration::from_secs(60);
 
+/// However short the grace period is, an edge gets this long to find a session that has moved.
+const MOVE: Duration = Duration::from_secs(10);
+
 pub struct Connection {
     pub session: Session,
     line: Line,
@@ -46,8 +51,10 @@ pub struct Connection {
     directory: Directory,
     /// The directory's work on the session's errand.
     errand: Option<Pin<Box<dyn Future<Output = Outcome> + Send>>>,
-    /// Where the output ends in the session's own file.
+    /// Where the output ends in the session's own journal.
     kept: Option<u64>,
+    /// The change of that which is under way.
+    storing: Option<Storing>,
 }
 
 impl Connection {
@@ -60,7 +67,15 @@ impl Connection {
     /// For a session from a journal. It does no I/O until it [awaits](Self::await_resume) some.
     pub fn unattached(session: Session, directory: Directory) -> Self {
         let line = Line::new(directory.config().resume_grace);
-        Self { session, line, registration: None, directory, errand: None, kept: None }
+        Self {
+            session,
+            line,
+            registration: None,
+            directory,
+            errand: None,
+            kept: None,
+            storing: None,
+        }
     }
 
     /// Opens the session.
@@ -74,9 +89,14 @@ impl Connection {
         self.registration = Some(self.directory.sessions().register(self.session.id()));
     }
 
-    /// Starts the grace period of a session that has been recovered.
+    /// Starts the grace period of a session that has been recovered, or has come from another node.
     pub fn await_resume(&mut self) {
-        self.line.await_resume("the RTI was restarted".into());
+        let (cause, least) = match self.directory.cluster() {
+            Some(_) => ("its session has moved to another node", MOVE),
+            None => ("the RTI was restarted", Duration::ZERO),
+        };
+        self.line.extend_grace(least);
+        self.line.await_resume(cause.into());
         self.registration = Some(self.directory.sessions().register(self.session.id()));
     }
 
@@ -87,6 +107,19 @@ impl Connection {
     /// The one that the federate has shown.
     pub fn certificate(&mut self) -> Option<CertificateDer<'static>> {
         self.line.stream()?.certificate().cloned()
+    }
+
+    /// The other node that its federate is connected to.
+    pub fn edge(&mut self) -> Option<NodeId> {
+        let Stream::Relayed(relayed) = self.line.stream()? else { return None };
+        (!relayed.channel.is_closed()).then(|| relayed.channel.peer())
+    }
+
+    /// The session has moved to another node. Gives the federate's connection if that ends here, with
+    /// what must go ahead of the session's output.
+    pub fn let_go(&mut self) -> Option<(Stream, Vec<u8>)> {
+        self.registration = None;
+        self.line.let_go().filter(|(stream, _)| !matches!(stream, Stream::Relayed(_)))
     }
 
     pub fn caller(&self) -> Caller {
@@ -167,20 +200,34 @@ impl Connection {
     fn resume(&mut self, mut resumption: Resumption) -> (Vec<u8>, Option<Claim>) {
         // The federate tries again, for as long as the session lasts.
         let Ok(()) = resumption.stream.rehome() else { return Default::default() };
-        let (callers, login) = (&self.directory.config().callers, self.session.login.as_ref());
-        if !callers.may_resume(login, resumption.stream.certificate()) {
-            tracing::warn!(peer = self.session.peer, "refused a resume that is not its user's");
+        if !self.is_rightful(&resumption) {
             tokio::spawn(resumption.refuse(Refusal::UnknownSession));
             return Default::default();
         }
         resumption.stream.trust();
         // The answer tells how much has been read.
         self.kept = None;
-        let last = self.line.hang_up(&mut self.session.buffers);
-        let claim = Some(resumption.claim).filter(|_| !self.line.is_given_up());
-        match claim.map_or(Err(Refusal::UnknownSession), |claim| self.session.resume(claim)) {
-            Ok(answer) => {
-                tracing::info!(peer = self.session.peer, "resumed");
+        let mut last = self.line.hang_up(&mut self.session.buffers);
+        let claim = (!self.line.is_given_up()).then_some(resumption.claim);
+        let answer = claim.map_or(Err(Refusal::UnknownSession), |claim| self.session.resume(claim));
+        let answer = answer.and_then(|answer| {
+            let Some(leftovers) = &mut resumption.leftovers else { return Ok(answer) };
+            leftovers.input.rewind(self.session.received())?;
+            for piece in leftovers.input.unwritten() {
+                self.session.replay_read(piece);
+                last.extend(piece);
+            }
+            Ok(std::mem::take(&mut leftovers.output))
+        });
+        match answer {
+            Ok(mut answer) => {
+                if !matches!(claim, Some(Claim::Edge(_))) {
+                    tracing::info!(peer = self.session.peer, "resumed");
+                }
+                if let Stream::Relayed(relayed) = &mut resumption.stream {
+                    let answer = std::mem::take(&mut answer);
+                    relayed.attach(self.session.place(), self.session.received(), answer);
+                }
                 self.line.go_on(resumption.stream, answer);
             }
             Err(refusal) => {
@@ -191,26 +238,69 @@ impl Connection {
         (last, claim)
     }
 
+    fn is_rightful(&self, Resumption { stream, claim, .. }: &Resumption) -> bool {
+        if let Claim::Edge(place) = claim {
+            return place.leg == self.session.place().leg;
+        }
+        let (callers, login) = (&self.directory.config().callers, self.session.login.as_ref());
+        let is_rightful = callers.may_resume(login, stream.certificate());
+        if !is_rightful {
+            tracing::warn!(peer = self.session.peer, "refused a resume that is not its user's");
+        }
+        is_rightful
+    }
+
     /// Writes until nothing is left, or no more can go now.
     #[inline]
     pub fn poll_write(&mut self, cx: &mut Context<'_>) -> Poll<()> {
-        self.line.poll_write(cx, &mut self.session.buffers.output)
-    }
-
-    /// Stores a session that is no member, if it has something to say that its file lacks.
-    pub fn keep(&mut self) {
-        let end = self.session.buffers.output.end();
-        if let Some(journals) = self.directory.journals()
-            && self.kept.replace(end) != Some(end)
-        {
-            journals.keep_session(self.session.id(), &self.session);
+        if self.directory.is_expelled() {
+            return Poll::Pending;
         }
+        self.line.poll_write(cx, &mut self.session.buffers)
     }
 
-    /// Removes that file.
-    pub fn forget(&mut self) {
+    /// Begins to store a session that is no member, if it has something to say that its journal lacks.
+    pub fn keep(&mut self) -> &mut Self {
+        if self.kept != Some(self.session.buffers.output.end()) {
+            self.keep_anyway();
+        }
+        self
+    }
+
+    pub fn keep_anyway(&mut self) -> &mut Self {
+        if let Some(journals) = self.directory.journals() {
+            self.kept = Some(self.session.buffers.output.end());
+            self.storing = journals.keep_session(self.session.id(), &self.session);
+        }
+        self
+    }
+
+    /// Begins to remove that journal.
+    pub fn forget(&mut self) -> &mut Self {
         self.kept = None;
-        self.directory.journals().into_iter().for_each(|it| it.forget_session(self.session.id()));
+        self.storing =
+            self.directory.journals().and_then(|it| it.forget_session(self.session.id()));
+        self
+    }
+
+    /// Finishes what has been begun.
+    pub fn poll_stored(&mut self, cx: &mut Context<'_>) -> Poll<()> {
+        if let Some(storing) = &mut self.storing {
+            ready!(storing.as_mut().poll(cx));
+            self.storing = None;
+        }
+        Poll::Ready(())
+    }
+
+    pub async fn stored(&mut self) {
+        std::future::poll_fn(|cx| self.poll_stored(cx)).await
+    }
+
+    /// The same, for a room, whose turn cannot wait in any other way.
+    pub fn block_until_stored(&mut self) {
+        if let Some((cluster, storing)) = self.directory.cluster().zip(self.storing.take()) {
+            cluster.wait(storing);
+        }
     }
 
     /// Ends the session, and tries to tell the federate why.
@@ -219,7 +309,9 @@ impl Connection {
         if let End::Failed(reason) = end {
             self.session.dismiss(reason);
         }
-        self.line.close(&mut self.session.buffers.output).await;
+        if !self.directory.is_expelled() {
+            self.line.close(&mut self.session.buffers).await;
+        }
     }
 }
 
@@ -228,14 +320,16 @@ impl Drop for Connection {
     fn drop(&mut self) {
         let reason = match (std::thread::panicking(), self.directory.journals()) {
             _ if self.registration.is_none() => return,
+            (_, Some(_)) if self.directory.is_expelled() => return,
             (true, _) => "the RTI has failed in this federation; its log has the cause",
+            (false, None) if self.directory.is_expelled() => {
+                "its node was cut off from the cluster"
+            }
             (false, None) => "the RTI has stopped",
             (false, Some(_)) => return,
         };
         self.session.dismiss(reason.into());
         // This needs no runtime.
-        let _ = self
-            .line
-            .write(&mut Context::from_waker(Waker::noop()), &mut self.session.buffers.output);
+        let _ = self.line.write(&mut Context::from_waker(Waker::noop()), &mut self.session.buffers);
     }
 }

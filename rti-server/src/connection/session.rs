@@ -12,7 +12,7 @@ use rti_protocol::{
 use serde::{Deserialize, Serialize};
 use tokio_util::codec::Decoder;
 
-use super::{Claim, Encodings, Frames, OVERFULL, SessionId, fedpro, native};
+use super::{Claim, Encodings, Frames, OVERFULL, Place, SessionId, fedpro, native};
 use crate::users::Login;
 
 #[derive(Serialize, Deserialize)]
@@ -29,6 +29,21 @@ pub struct Session {
     errands: u64,
     /// An answer that was given here, and not by a federation, has left the output overfull.
     is_held: bool,
+    /// A join that has yet to reach its federation. Later calls wait for it too.
+    #[serde(default)]
+    pub joining: Option<Joining>,
+    /// How often the federate has resumed.
+    #[serde(default)]
+    leg: u32,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Joining {
+    pub mode: Mode,
+    pub name: Option<String>,
+    pub federate_type: String,
+    pub federation: String,
+    pub modules: Vec<FomModule>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -118,8 +133,17 @@ impl Session {
     }
 
     fn new(peer: String, protocol: Protocol) -> Self {
-        let buffers = Buffers::default();
-        Self { peer, login: None, buffers, protocol, errand: None, errands: 0, is_held: false }
+        Self {
+            peer,
+            login: None,
+            buffers: Buffers::default(),
+            protocol,
+            errand: None,
+            errands: 0,
+            is_held: false,
+            joining: None,
+            leg: 0,
+        }
     }
 
     pub fn id(&self) -> SessionId {
@@ -142,6 +166,11 @@ impl Session {
 
     pub fn received(&self) -> u64 {
         self.buffers.received
+    }
+
+    /// How far its output has come.
+    pub fn place(&self) -> Place {
+        Place { session: self.id(), leg: self.leg, received: self.buffers.output.written() }
     }
 
     pub fn edition(&self) -> Edition {
@@ -180,14 +209,13 @@ impl Session {
                 Protocol::Native(session) => session.next(&mut self.buffers),
                 Protocol::Federate(session) => session.next(&mut self.buffers),
             };
-            let step = step.map_err(Halt::Over)?;
+            let mut step = step.map_err(Halt::Over)?;
             if let Step::Request(Request { mode, ref call, cost }) = step
                 && let Err(error) = rules::check_names(call)
             {
                 self.answer(mode, Err(error));
                 self.refund(cost);
-                self.is_held = self.unwritten() > OVERFULL;
-                continue;
+                step = Step::Handled;
             }
             match step {
                 Step::Request(Request { mode, call: Call::Execution(call), cost })
@@ -245,6 +273,10 @@ impl Session {
 
     /// Goes back to where the federate is, and gives the answer for it.
     pub fn resume(&mut self, claim: Claim) -> Result<Vec<u8>, Refusal> {
+        if let Claim::Edge(place) = claim {
+            return self.buffers.output.rewind(place.received).map(|()| Vec::new());
+        }
+        self.leg = self.leg.wrapping_add(1);
         match (&mut self.protocol, claim) {
             (Protocol::Native(_), Claim::Native(it)) => {
                 native::resume(it.received, &mut self.buffers)

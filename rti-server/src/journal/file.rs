@@ -43,6 +43,16 @@ impl Block {
         &mut self.0
     }
 
+    pub fn bytes(&self) -> &[u8] {
+        &self.0[HEAD..]
+    }
+
+    pub fn clear(&mut self) {
+        self.0.truncate(HEAD);
+        // One large message must not keep its memory.
+        self.0.shrink_to(8 << 20);
+    }
+
     /// Writes the block, and leaves it empty.
     fn flush(&mut self, mut file: &File, durability: Durability) -> io::Result<()> {
         let size = (self.len() as u64).to_le_bytes();
@@ -51,9 +61,7 @@ impl Block {
         self.0[8..HEAD].copy_from_slice(sums.as_flattened());
         self.0.push(END);
         let written = file.write_all(&self.0);
-        self.0.truncate(HEAD);
-        // One large message must not keep its memory.
-        self.0.shrink_to(8 << 20);
+        self.clear();
         written.and_then(|()| if durability.syncs() { file.sync_data() } else { Ok(()) })
     }
 }

@@ -7,12 +7,14 @@ use std::{
     time::{Duration, Instant},
 };
 
+use rti_cluster::{Cluster, Ledger};
 use serde::Serialize;
 use tokio::runtime::Handle;
 
 use super::{
-    Journals, about,
+    Journals, Keeper, about, federation_ledger,
     file::{Appender, Block},
+    folder::Folder,
 };
 
 /// A checkpoint is due after this many bytes of entries, or [`GROWTH`] times the last one's size.
@@ -32,7 +34,7 @@ const RETRY: Duration = Duration::from_secs(5);
 
 pub struct Log {
     journals: Arc<Journals>,
-    path: PathBuf,
+    medium: Medium,
     state: State,
     /// The entries that have not been written.
     block: Block,
@@ -40,24 +42,35 @@ pub struct Log {
     work: Duration,
 }
 
+enum Medium {
+    File {
+        folder: Arc<Folder>,
+        path: PathBuf,
+        file: Option<Appender>,
+    },
+    /// It fails only in a node that has been expelled, which says nothing any more.
+    Ledger(Cluster, Ledger),
+}
+
 enum State {
     /// `room` is for how many more bytes of entries.
-    Open { file: Appender, room: usize },
-    /// There is no file, so entries are of no use.
+    Open { room: usize },
+    /// There is no checkpoint, so entries are of no use.
     Closed { until: Instant },
 }
 
 impl Log {
     /// It begins with a checkpoint.
     pub fn new(journals: Arc<Journals>, federation: &str) -> Self {
-        let (path, until) = (journals.federation_path(federation), Instant::now());
-        Self {
-            journals,
-            path,
-            state: State::Closed { until },
-            block: Block::default(),
-            work: LEAST_WORK,
-        }
+        let medium = match &journals.keeper {
+            Keeper::Folder(folder) => {
+                let path = folder.federation_path(federation);
+                Medium::File { folder: folder.clone(), path, file: None }
+            }
+            Keeper::Cluster(it) => Medium::Ledger(it.clone(), federation_ledger(it, federation)),
+        };
+        let state = State::Closed { until: Instant::now() };
+        Self { journals, medium, state, block: Block::default(), work: LEAST_WORK }
     }
 
     #[inline]
@@ -81,60 +94,81 @@ impl Log {
 
     /// Writes the entries so far. Their effects may leave after this.
     pub fn commit(&mut self) {
-        let (State::Open { file, room }, size @ 1..) = (&mut self.state, self.block.len()) else {
+        let (State::Open { room }, size @ 1..) = (&mut self.state, self.block.len()) else {
             return;
         };
         *room = room.saturating_sub(size);
-        if let Err(error) = file.append(&mut self.block) {
-            self.fail(error);
+        if let Err(error) = self.medium.append(&mut self.block) {
+            // A full disk must not end an exercise, nor a journal that is behind be recovered from.
+            tracing::error!(
+                "until its journal can be written, it would not survive a restart: {error}"
+            );
+            self.discard();
         }
     }
 
     #[inline]
     pub fn wants_checkpoint(&self) -> bool {
         match self.state {
-            State::Open { room, .. } => room == 0 || self.work.is_zero(),
+            State::Open { room } => room == 0 || self.work.is_zero(),
             State::Closed { until } => Instant::now() >= until,
         }
     }
 
     /// Starts the journal afresh from `state`, which must be where the committed entries lead. If that
-    /// fails, the file is as it was.
+    /// fails, the journal is as it was.
     pub fn checkpoint<S: Serialize>(&mut self, state: impl FnOnce() -> S) -> io::Result<()> {
         let began = Instant::now();
         let first = self.journals.opening(state());
+        let room = LEAST_RUN.max(GROWTH * first.len());
+        let restarted = self.medium.restart(first);
         self.work = LEAST_WORK.max(WORK_GROWTH * began.elapsed());
-        let next = LEAST_RUN.max(GROWTH * first.len());
-        match &mut self.state {
-            State::Open { room, .. } => *room = next,
-            State::Closed { until } => *until = Instant::now() + RETRY,
+        self.state = match (&restarted, &self.state) {
+            (Err(_), State::Closed { .. }) => State::Closed { until: Instant::now() + RETRY },
+            _ => State::Open { room },
+        };
+        restarted
+    }
+
+    /// Removes the journal.
+    pub fn discard(&mut self) {
+        self.state = State::Closed { until: Instant::now() + RETRY };
+        match &mut self.medium {
+            Medium::File { folder, path, file } => {
+                *file = None;
+                folder.remove(path);
+            }
+            Medium::Ledger(cluster, ledger) => _ = cluster.wait(ledger.discard()),
         }
-        let file =
-            Appender::create(&self.path, first, self.journals.durability).map_err(|error| {
-                about(format!("cannot write a checkpoint to {:?}", self.path), error)
-            })?;
-        let old = std::mem::replace(&mut self.state, State::Open { file, room: next });
-        // Closing the file that was replaced frees its pages, which takes milliseconds.
-        if let (State::Open { file, .. }, Ok(runtime)) = (old, Handle::try_current()) {
-            runtime.spawn_blocking(|| drop(file));
+    }
+}
+
+impl Medium {
+    fn append(&mut self, block: &mut Block) -> io::Result<()> {
+        match self {
+            Self::File { path, file, .. } => (file.iter_mut())
+                .try_for_each(|file| file.append(block))
+                .map_err(|error| about(format!("cannot write to {path:?}"), error))?,
+            Self::Ledger(cluster, ledger) => {
+                _ = cluster.wait(ledger.append(block.bytes()));
+                block.clear();
+            }
         }
         Ok(())
     }
 
-    /// A full disk must not end an exercise, and a journal that is behind must not be recovered from.
-    #[cold]
-    fn fail(&mut self, error: io::Error) {
-        let path = &self.path;
-        tracing::error!(
-            ?path,
-            "until its journal can be written, it would not survive a restart: {error}"
-        );
-        self.discard();
-    }
-
-    /// Removes the file.
-    pub fn discard(&mut self) {
-        self.state = State::Closed { until: Instant::now() + RETRY };
-        self.journals.remove(&self.path);
+    fn restart(&mut self, first: Block) -> io::Result<()> {
+        match self {
+            Self::File { folder, path, file } => {
+                let new = Appender::create(path, first, folder.durability)
+                    .map_err(|it| about(format!("cannot write a checkpoint to {path:?}"), it))?;
+                // Closing the file that was replaced frees its pages, which takes milliseconds.
+                if let (Some(old), Ok(runtime)) = (file.replace(new), Handle::try_current()) {
+                    runtime.spawn_blocking(|| drop(old));
+                }
+            }
+            Self::Ledger(cluster, ledger) => _ = cluster.wait(ledger.restart(first.bytes())),
+        }
+        Ok(())
     }
 }

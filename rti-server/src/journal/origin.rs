@@ -3,6 +3,7 @@
 use std::{
     fs::{self, File},
     io::{self, BufRead, BufReader},
+    sync::OnceLock,
 };
 
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,14 @@ pub struct Build(u64, u32);
 
 impl Build {
     pub fn running() -> io::Result<Self> {
+        static KNOWN: OnceLock<Build> = OnceLock::new();
+        match KNOWN.get() {
+            Some(&build) => Ok(build),
+            None => Self::read().map(|build| *KNOWN.get_or_init(|| build)),
+        }
+    }
+
+    fn read() -> io::Result<Self> {
         // The program's path may be that of a newer one by now.
         let path = match cfg!(target_os = "linux") {
             true => "/proc/self/exe".into(),

@@ -3,11 +3,15 @@
 use bytes::Bytes;
 use fom::Module;
 use rti_core::{Connections, Federation, Saved};
-use rti_protocol::{Result, TimeType, admin::Steering, wire::Mode};
+use rti_protocol::{Result, TimeType, admin::Steering};
 use tokio::sync::{mpsc, oneshot};
 
 use super::{Charter, Fidelity, Intervention, Tap};
-use crate::{connection::Connection, directory::not_running, lobby};
+use crate::{
+    connection::{Connection, Joining},
+    directory::not_running,
+    lobby,
+};
 
 #[derive(Clone, Debug)]
 pub struct Door {
@@ -19,9 +23,7 @@ pub struct Door {
 /// A connection that wants to join.
 pub struct Arrival {
     pub connection: Connection,
-    pub mode: Mode,
-    pub name: Option<String>,
-    pub federate_type: String,
+    pub joining: Joining,
     pub modules: Vec<Module>,
 }
 
@@ -39,13 +41,13 @@ pub enum Mail {
     Stored(Result<(), String>),
     Loaded(Result<(Saved, Bytes), String>),
     Destroy(oneshot::Sender<Result<()>>),
+    Depart(oneshot::Sender<Option<Bytes>>),
 }
 
 impl Mail {
-    /// Deals with mail for a federation that has ended. Dropping a sender answers the rest.
-    pub(super) fn bounce(self, federation: &str) {
-        if let Self::Join(mut arrival) = self {
-            arrival.connection.session.answer(arrival.mode, Err(not_running(federation)));
+    /// Deals with mail for a federation that has ended or moved. Dropping a sender answers the rest.
+    pub(super) fn bounce(self) {
+        if let Self::Join(arrival) = self {
             lobby::readmit(arrival.connection);
         }
     }
@@ -87,6 +89,12 @@ impl Door {
         self.ask(Mail::Destroy).await?
     }
 
+    /// Stops the federation here, for another node to go on with. Gives a checkpoint, unless its journal
+    /// has that.
+    pub async fn depart(&self) -> Result<Option<Bytes>> {
+        self.ask(Mail::Depart).await
+    }
+
     async fn ask<T>(&self, mail: impl FnOnce(oneshot::Sender<T>) -> Mail) -> Result<T> {
         let (sender, answer) = oneshot::channel();
         self.post(mail(sender));
@@ -95,7 +103,7 @@ impl Door {
 
     pub(super) fn post(&self, mail: Mail) {
         if let Err(returned) = self.mailbox.send(mail) {
-            returned.0.bounce(&self.charter.name);
+            returned.0.bounce();
         }
     }
 }

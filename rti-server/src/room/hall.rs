@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     Directory,
-    connection::{Connection, End, Request, Session},
+    connection::{Connection, End, Request, Session, SessionId},
 };
 
 pub struct Hall {
@@ -27,6 +27,8 @@ pub struct Hall {
     pub leaving: Vec<(Connection, Option<End>)>,
     /// What the disk has been asked and has not answered.
     pub awaited: Vec<Storage>,
+    /// The session that a replay has joined last. Its own journal may not have been removed.
+    pub newest: Option<SessionId>,
 }
 
 impl Hall {
@@ -38,6 +40,7 @@ impl Hall {
             now: Duration::ZERO,
             leaving: Vec::new(),
             awaited: Vec::new(),
+            newest: None,
         }
     }
 
@@ -46,6 +49,7 @@ impl Hall {
         match entry {
             Entry::Tick(now) => self.tick(now),
             Entry::Join(session, mode, applicant) => {
+                self.newest = Some(session.id());
                 self.join(Connection::unattached(session, directory.clone()), mode, applicant)
             }
             Entry::Left => self.leaving.clear(),
@@ -60,7 +64,7 @@ impl Hall {
             Entry::Forsake(member) => {
                 self.seats.get(self.seats.of(member)?)?.flow.is_forsaken = true
             }
-            Entry::Checkpoint => _ = self.federation.checkpoint(),
+            Entry::Checkpoint => self.federation.forget_routes(),
             Entry::Lose(member, end) => self.seats.of(member).map(|_| self.lose(member, end))?,
             Entry::WaitForTaps(is_congested) => self.seats.wait_for_taps(is_congested),
             Entry::Intervene(intervention) => _ = self.intervene(intervention),

@@ -15,15 +15,20 @@ use super::{
     hall::Hall,
     seat::{Need, Seat, SeatId, TAPS},
 };
-use crate::{connection::End, lobby};
+use crate::{
+    connection::{End, Joining},
+    lobby,
+};
 
 impl Room {
     pub(super) fn join(&mut self, arrival: Arrival) {
         let Hall { seats, federation, .. } = &self.hall;
-        if seats.disconnected().any(|it| federation.name_of(it) == arrival.name) {
+        if seats.disconnected().any(|it| federation.name_of(it) == arrival.joining.name) {
             return self.heirs.push(arrival);
         }
-        let Arrival { mut connection, mode, name, federate_type, modules } = arrival;
+        let Arrival { mut connection, joining, modules } = arrival;
+        let Joining { mode, name, federate_type, .. } = joining;
+        connection.session.joining = None;
         if let Err(error) = connection.rehome() {
             return tracing::warn!("cannot take over a connection: {error}");
         }
@@ -34,7 +39,7 @@ impl Room {
         let applicant = Applicant { name, federate_type, host, modules, edition };
         self.log.note(|| Entry::Join(&connection.session, mode, applicant.clone()));
         self.log.commit();
-        connection.forget();
+        connection.forget().block_until_stored();
         self.hall.join(connection, mode, applicant);
     }
 
@@ -99,7 +104,7 @@ impl Room {
             log.commit();
         }
         // What follows from one write must not leave with another, as the journal lacks it so far.
-        hall.seats.write(writes);
+        rti_cluster::together(|| hall.seats.write(writes));
         let mut overfull = Vec::new();
         for (id, count) in writes.drain(..) {
             let Seat { federate, ref connection, .. } = hall.seats[id];
@@ -163,7 +168,10 @@ impl Room {
         }
         self.log.commit();
         let mut leaving = std::mem::take(&mut self.hall.leaving);
-        leaving.iter_mut().filter(|it| it.1.is_none()).for_each(|it| it.0.keep());
+        leaving
+            .iter_mut()
+            .filter(|it| it.1.is_none())
+            .for_each(|it| it.0.keep().block_until_stored());
         self.log.note(|| Entry::Left);
         self.log.commit();
         for (connection, end) in leaving {

@@ -21,6 +21,8 @@ mod vigil;
 
 use std::{io, time::Duration};
 
+use bytes::Bytes;
+use rti_cluster::Cluster;
 use rti_core::Storage;
 use rti_protocol::*;
 use tokio::{
@@ -54,6 +56,7 @@ pub struct Room {
     /// From when the federation's wall time counts.
     opened: Instant,
     limits: Limits,
+    cluster: Option<Cluster>,
     store: Store,
     /// Started by the first report that goes to a file.
     scribe: Option<Scribe>,
@@ -62,6 +65,12 @@ pub struct Room {
     /// Those who ask for the name of a member whose connection has dropped. Usually they are that
     /// federate, started again, so they wait until it has resumed or is lost.
     heirs: Vec<Arrival>,
+}
+
+/// Why a room closes, and who waits for that.
+enum Exit {
+    Destroyed(oneshot::Sender<Result<()>>),
+    Departed(oneshot::Sender<Option<Bytes>>),
 }
 
 /// The federation's journal, if the RTI keeps any.
@@ -85,7 +94,7 @@ impl Room {
     pub fn new(charter: Charter, hall: Hall, directory: &Directory) -> Self {
         let (sender, mailbox) = mpsc::unbounded_channel();
         let log = directory.journals().map(|it| Log::new(it.clone(), &charter.name));
-        let store = Store::new(&directory.config().data_dir, &charter.name);
+        let store = Store::of(directory, &charter.name);
         let door = Door { charter, time_type: hall.federation.time_type(), mailbox: sender };
         Self {
             opened: Instant::now() - hall.now,
@@ -95,6 +104,7 @@ impl Room {
             door,
             mailbox,
             limits: directory.config().limits,
+            cluster: directory.cluster().cloned(),
             store,
             scribe: None,
             taps: Taps::default(),
@@ -109,7 +119,7 @@ impl Room {
         self.checkpoint()
     }
 
-    /// Runs the federation until it is destroyed.
+    /// Runs the federation until it is destroyed or moves.
     pub fn spawn(mut self, listing: Listing) {
         let span = tracing::warn_span!("in", federation = &*listing.name);
         let thread = listing.directory.threads().next_shared().clone();
@@ -125,42 +135,63 @@ impl Room {
         self.checkpoint_if_due();
         self.hall.awaited.clone().into_iter().for_each(|request| self.use_disk(request));
         let directory = listing.directory.clone();
-        // Waiting for the disk at each turn holds up others too.
-        let syncs = directory.journals().is_some_and(|it| it.durability.syncs());
-        let leased = match self.run(if syncs { 0 } else { LARGE }).await {
-            Some(destroyed) => return self.end(listing, destroyed).await,
+        // Waiting for the journal at each turn holds up others too.
+        let waits = directory.journals().is_some_and(|it| it.are_slow());
+        let leased = match self.run(if waits { 0 } else { LARGE }).await {
+            Some(exit) => return self.end(listing, exit).await,
             None => directory.threads().lease(),
         };
         let thread = leased.as_ref().map_or_else(|_| Handle::current(), Handle::clone);
         let go_on = async move {
             self.hall.seats.rehome();
-            if let Some(destroyed) = self.run(usize::MAX).await {
-                self.end(listing, destroyed).await;
+            if let Some(exit) = self.run(usize::MAX).await {
+                self.end(listing, exit).await;
             }
             leased.into_iter().for_each(|thread| directory.threads().give_back(thread));
         };
         thread.spawn(go_on.in_current_span());
     }
 
-    async fn end(mut self, listing: Listing, destroyed: oneshot::Sender<Result<()>>) {
-        tracing::info!("destroyed");
-        self.log.0.take().iter_mut().for_each(Log::discard);
-        let name = listing.name.clone();
-        drop(listing);
-        let _ = destroyed.send(Ok(()));
+    async fn end(mut self, listing: Listing, exit: Exit) {
+        match exit {
+            Exit::Destroyed(done) => {
+                tracing::info!("destroyed");
+                self.taps = Taps::default();
+                self.log.0.take().iter_mut().for_each(Log::discard);
+                drop(listing);
+                let _ = done.send(Ok(()));
+            }
+            Exit::Departed(done) => {
+                let checkpoint = self.depart(&listing.directory);
+                drop(listing);
+                let _ = done.send(checkpoint);
+            }
+        }
         self.mailbox.close();
+        self.heirs.drain(..).for_each(|heir| Mail::Join(heir.into()).bounce());
         while let Some(mail) = self.mailbox.recv().await {
-            mail.bounce(&name);
+            mail.bounce();
         }
     }
 
-    /// Takes turns until the federation may be destroyed, or has grown to `bulk`.
-    async fn run(&mut self, bulk: usize) -> Option<oneshot::Sender<Result<()>>> {
+    /// Leaves the federation to another node, and makes this one its members' edge.
+    fn depart(&mut self, directory: &Directory) -> Option<Bytes> {
+        self.hall.take_storage();
+        self.checkpoint().unwrap_or_else(|error| tracing::error!("{error}"));
+        let checkpoint = (self.log.0.take().is_none())
+            .then(|| crate::cluster::encode(&Checkpoint::of(&mut self.hall, &self.door.charter)));
+        let node = directory.node()?;
+        self.hall.seats.iter_mut().for_each(|seat| node.relay(&mut seat.connection, None));
+        checkpoint
+    }
+
+    /// Takes turns until the room may close, or has grown to `bulk`.
+    async fn run(&mut self, bulk: usize) -> Option<Exit> {
         // Tokio's budget would cut a turn short. The room yields between turns instead.
         tokio::task::unconstrained(self.take_turns(bulk)).await
     }
 
-    async fn take_turns(&mut self, bulk: usize) -> Option<oneshot::Sender<Result<()>>> {
+    async fn take_turns(&mut self, bulk: usize) -> Option<Exit> {
         let (opened, mut woken, mut writes) = (self.opened, Vec::new(), Vec::new());
         // Weighing it goes through every member, so it is not done at each turn.
         let mut weighed = Duration::ZERO;
@@ -177,12 +208,17 @@ impl Room {
                 () = self.hall.ready.wait() => None,
                 Some(()) = alarm => None,
             };
+            if let Some(cluster) = &self.cluster
+                && cluster.held().await.is_err()
+            {
+                return std::future::pending().await;
+            }
             let now = opened.elapsed();
             self.log.note(|| Entry::Tick(now));
             self.hall.tick(now);
             let is_review = matches!(mail, Some(Mail::Review));
-            if let Some(destroyed) = mail.and_then(|mail| self.open(mail)) {
-                return Some(destroyed);
+            if let Some(exit) = mail.and_then(|mail| self.open(mail)) {
+                return Some(exit);
             }
             self.hall.ready.take(&mut woken);
             woken.iter().for_each(|&seat| self.serve(seat));
@@ -211,8 +247,8 @@ impl Room {
         }
     }
 
-    /// Gives back a request to destroy the federation, if it may be.
-    fn open(&mut self, mail: Mail) -> Option<oneshot::Sender<Result<()>>> {
+    /// Gives back a request to close the room, if it may.
+    fn open(&mut self, mail: Mail) -> Option<Exit> {
         match mail {
             Mail::Review => {}
             Mail::Join(arrival) => self.join(*arrival),
@@ -235,8 +271,9 @@ impl Room {
                 self.log.note(|| Entry::Loaded(bytes()));
                 self.hall.loaded(outcome.map(|it| it.0));
             }
+            Mail::Depart(done) => return Some(Exit::Departed(done)),
             Mail::Destroy(done) => match self.hall.federation.check_destroyable() {
-                Ok(()) => return Some(done),
+                Ok(()) => return Some(Exit::Destroyed(done)),
                 Err(error) => drop(done.send(Err(error))),
             },
         }
@@ -301,6 +338,7 @@ impl Room {
 /// A room is dropped between two turns when the RTI stops, and within one when it panics.
 impl Drop for Room {
     fn drop(&mut self) {
+        self.taps.break_off("the federation has stopped running on this node");
         match std::thread::panicking() {
             // Its federates are told that it has ended, and a replay would only fail again.
             true => self.log.0.iter_mut().for_each(Log::discard),

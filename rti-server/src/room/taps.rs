@@ -50,7 +50,8 @@ struct Queue {
     size: usize,
     /// The other end is gone.
     is_closed: bool,
-    is_overrun: bool,
+    /// Why it ends although the federation goes on.
+    failure: Option<&'static str>,
 }
 
 /// The room's end of a tap.
@@ -79,9 +80,9 @@ impl Tap {
     pub async fn wait(&self) -> io::Result<bool> {
         let _ = tokio::time::timeout(PERIOD, self.0.bell.notified()).await;
         let queue = self.0.queue.lock();
-        match queue.batches.is_empty() {
-            true if queue.is_overrun => Err(io::Error::other("the tap's reader is too far behind")),
-            is_empty => Ok(!(is_empty && queue.is_closed)),
+        match (queue.batches.is_empty(), queue.failure) {
+            (true, Some(cause)) => Err(io::Error::other(cause)),
+            (is_empty, _) => Ok(!(is_empty && queue.is_closed)),
         }
     }
 
@@ -116,6 +117,11 @@ impl Taps {
         Tap(pipe)
     }
 
+    /// Ends them all in a way that their readers do not take for the federation's end.
+    pub fn break_off(&mut self, cause: &'static str) {
+        self.0.drain(..).for_each(|feed| feed.pipe.queue.lock().failure = Some(cause));
+    }
+
     /// Passes on what has happened. Returns whether senders must wait for a reader.
     pub fn feed(&mut self, federation: &mut Federation, now: Duration) -> bool {
         self.0.retain(|feed| feed.is_wanted());
@@ -137,8 +143,8 @@ impl Taps {
 impl Feed {
     fn is_wanted(&self) -> bool {
         let mut queue = self.pipe.queue.lock();
-        queue.is_overrun = queue.size >= HOPELESS;
-        !queue.is_closed && !queue.is_overrun
+        queue.failure = (queue.size >= HOPELESS).then_some("the tap's reader is too far behind");
+        !queue.is_closed && queue.failure.is_none()
     }
 
     /// Returns how many bytes are unread.

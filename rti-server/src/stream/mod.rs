@@ -1,6 +1,7 @@
 //! The transports that a connection can run over.
 
 mod pulse;
+mod relayed;
 mod tls;
 mod websocket;
 
@@ -19,7 +20,11 @@ use tokio::{
 use tokio_rustls::server::TlsStream;
 
 use self::websocket::WebSocket;
-pub use self::{pulse::Pulse, tls::Tls};
+pub use self::{
+    pulse::Pulse,
+    relayed::{Relayed, Word},
+    tls::Tls,
+};
 
 #[derive(Debug)]
 pub enum Stream {
@@ -29,6 +34,10 @@ pub enum Stream {
     Shared(rti_shm::Watched),
     Tls(Box<TlsStream<Self>>),
     WebSocket(Box<WebSocket>),
+    /// The federate's connection ends at another node.
+    Relayed(Box<Relayed>),
+    /// It has ended already.
+    Ended(tokio::io::Empty),
 }
 
 /// The first byte of a TLS handshake.
@@ -95,8 +104,27 @@ impl Stream {
         match self {
             Self::Tls(tls) => tls.get_ref().1.peer_certificates()?.first(),
             Self::WebSocket(socket) => socket.stream().certificate(),
+            Self::Relayed(relayed) => relayed.certificate.as_ref(),
             _ => None,
         }
+    }
+
+    /// Whether its federate may come back if it breaks. A pipe in memory breaks only when that is gone.
+    pub fn is_resumable(&mut self) -> bool {
+        match self {
+            Self::Relayed(relayed) => relayed.is_resumable,
+            Self::Ended(_) => true,
+            _ => self.socket().is_some(),
+        }
+    }
+
+    /// Whether the other side has closed it, with nothing left to read.
+    pub fn is_abandoned(&mut self) -> bool {
+        let peek = |socket| SockRef::from(socket).peek(&mut [std::mem::MaybeUninit::uninit()]);
+        self.socket().is_some_and(|socket| match peek(&*socket) {
+            Ok(count) => count == 0,
+            Err(error) => error.kind() != io::ErrorKind::WouldBlock,
+        })
     }
 
     /// The socket under all the layers.
@@ -139,6 +167,8 @@ impl Stream {
             Self::Shared(pipe) => pipe,
             Self::Tls(tls) => tls,
             Self::WebSocket(socket) => socket,
+            Self::Relayed(relayed) => &mut relayed.channel,
+            Self::Ended(nothing) => nothing,
         })
     }
 }

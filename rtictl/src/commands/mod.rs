@@ -1,5 +1,6 @@
 //! The commands, one to a file.
 
+mod cluster;
 mod compare;
 mod completions;
 mod demo;
@@ -33,6 +34,8 @@ pub enum Command {
     Inspect(inspect::Command),
     #[command(flatten)]
     Steer(steer::Command),
+    /// Show the nodes of a cluster, or drain one
+    Cluster(cluster::Args),
     /// Show a federation's traffic as it happens, decoded
     Tail(tail::Args),
     /// Write all of a federation's traffic to an MCAP file
@@ -72,6 +75,7 @@ impl Command {
             Self::Demo(args) => demo::run(&args, admin, output),
             Self::Federations => federations::run(admin, output),
             Self::Inspect(command) => command.run(admin, output).map(|()| ExitCode::SUCCESS),
+            Self::Cluster(args) => cluster::run(args, admin, output).map(|()| ExitCode::SUCCESS),
             Self::Tail(args) => tail::run(&args, admin, output),
             Self::Record(args) => record::run(&args, admin, output),
             Self::Replay(args) => replay::run(&args, output),

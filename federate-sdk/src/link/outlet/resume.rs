@@ -120,6 +120,7 @@ fn keep_trying(outlet: &Weak<Outlet>, ticket: Ticket, cause: &str) {
                 error.to_string()
             }
             Err(_) => {
+                outlet.address.move_on();
                 drop(outlet);
                 thread::sleep(pause);
                 pause = longest.min(2 * pause);

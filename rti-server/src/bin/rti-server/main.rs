@@ -2,6 +2,8 @@
 //!
 //! The exit status is 0 after SIGINT or SIGTERM, 1 when it cannot start, and 2 for wrong usage.
 
+mod access;
+mod files;
 mod settings;
 
 use std::{
@@ -12,6 +14,10 @@ use std::{
 use anyhow::Context;
 use clap::Parser;
 use rti_server::{AdminApi, Port, Rti};
+use tracing_subscriber::{
+    filter::{LevelFilter, Targets},
+    prelude::*,
+};
 
 use settings::{Cli, LogFormat, Settings};
 
@@ -31,15 +37,19 @@ async fn run(cli: Cli) -> anyhow::Result<()> {
         .with_target(false)
         // Reporting that the log is closed would panic, on a thread that runs federations.
         .log_internal_errors(false);
+    // The cluster tells what matters of that library's events.
+    let own = Targets::new().with_default(log).with_target("async_nats", LevelFilter::OFF);
     match log_format {
-        LogFormat::Text => logger.init(),
-        LogFormat::Json => logger.json().flatten_event(true).with_span_list(false).init(),
+        LogFormat::Text => logger.finish().with(own).init(),
+        LogFormat::Json => {
+            logger.json().flatten_event(true).with_span_list(false).finish().with(own).init()
+        }
     }
     if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
         tracing::warn!("cannot raise the limit on open files: {error}");
     }
     // Whoever has read the addresses may signal at once.
-    let stop = stop_signal().context("cannot handle signals")?;
+    let mut stop = std::pin::pin!(stop_signal().context("cannot handle signals")?);
 
     let api = AdminApi::bind_for(admin, access)
         .await
@@ -47,18 +57,26 @@ async fn run(cli: Cli) -> anyhow::Result<()> {
     let data_dir = config.data_dir.clone();
     let port = Port::bind(listen, &config)
         .with_context(|| format!("cannot listen for federates (--listen) at {listen}"))?;
-    let rti = Rti::start(config)?;
-    let listen = rti.accept(port)?;
-    let admin = api.local_addr()?;
-    // Standard output is flushed at each line. Nobody has to be reading it.
-    let _ = writeln!(io::stdout(), "listen {listen}\nadmin {admin}");
-    tracing::info!(version = env!("CARGO_PKG_VERSION"), ?data_dir, "the RTI is ready");
+    loop {
+        let rti = Rti::start(config.clone())?;
+        let (listen, admin) = (rti.accept(port.try_clone()?)?, api.local_addr()?);
+        let node = rti.node().map(|id| format!("node {id}\n")).unwrap_or_default();
+        // Standard output is flushed at each line. Nobody has to be reading it.
+        let _ = write!(io::stdout(), "listen {listen}\nadmin {admin}\n{node}");
+        tracing::info!(version = env!("CARGO_PKG_VERSION"), ?data_dir, "the RTI is ready");
 
-    tokio::select! {
-        served = api.serve(rti.directory().clone()) => served.context("the admin API failed")?,
-        _ = stop => tracing::info!("stopping"),
+        tokio::select! {
+            biased;
+            _ = &mut stop => {
+                tracing::info!("stopping");
+                return Ok(());
+            }
+            () = rti.expelled() => tracing::warn!("struck off by the cluster; joining it as a new node"),
+            served = api.try_clone()?.serve(rti.directory().clone()) => {
+                served.context("the admin API failed")?
+            }
+        }
     }
-    Ok(())
 }
 
 #[cfg(unix)]

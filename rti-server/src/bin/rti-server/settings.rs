@@ -1,8 +1,7 @@
 //! The daemon's settings. A flag wins over the environment, and that over the file.
 
 use std::{
-    fs::File,
-    io::{self, Read},
+    io,
     net::{Ipv4Addr, SocketAddr, ToSocketAddrs},
     num::{NonZeroU32, NonZeroUsize},
     path::{Path, PathBuf},
@@ -10,15 +9,19 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, ensure};
 use clap::builder::BoolishValueParser;
 use rti_protocol::{session::DEFAULT_GRACE, wire::DEFAULT_PORT};
-use rti_server::{Access, Callers, Config, Durability, Tls, User};
-use serde::{Deserialize, de::DeserializeOwned};
+use rti_server::{Access, ClusterSettings, Config, Durability};
+use serde::{Deserialize, Deserializer};
 use tracing::level_filters::LevelFilter;
 
+use crate::{
+    access::{callers, tls},
+    files::{read_text, read_toml},
+};
+
 const DEFAULT_ADMIN_PORT: u16 = 15180;
-const MAX_FILE_SIZE: u64 = 1 << 20;
 
 /// What the daemon runs with.
 pub struct Settings {
@@ -33,7 +36,7 @@ pub struct Settings {
 /// Partita's daemon: a Run-Time Infrastructure for HLA (IEEE 1516).
 ///
 /// Port 0 picks a free port. The addresses that were bound are printed as the lines
-/// "listen ADDR" and "admin ADDR".
+/// "listen ADDR" and "admin ADDR". In a cluster "node ID" follows.
 #[derive(clap::Parser)]
 #[command(version)]
 pub struct Cli {
@@ -74,7 +77,7 @@ struct Choices {
     #[arg(long, env = "PARTITA_DATA_DIR", value_name = "DIR")]
     #[serde(alias = "data_dir")]
     data_dir: Option<PathBuf>,
-    /// Keep a journal in the data folder, so that federations outlive the daemon
+    /// Keep a journal in the data folder or the cluster, so that federations outlive the daemon
     #[arg(long, env = "PARTITA_JOURNAL", value_name = "BOOL")]
     #[arg(num_args = 0..=1, default_missing_value = "true", value_parser = BoolishValueParser::new())]
     journal: Option<bool>,
@@ -83,6 +86,31 @@ struct Choices {
     #[arg(num_args = 0..=1, default_missing_value = "true", value_parser = BoolishValueParser::new())]
     #[serde(alias = "journal_sync")]
     journal_sync: Option<bool>,
+    /// Be one node of several, on these NATS servers
+    #[arg(long, env = "PARTITA_CLUSTER", value_name = "URL", value_delimiter = ',')]
+    #[arg(hide_env_values = true)]
+    #[serde(default, deserialize_with = "one_or_many")]
+    cluster: Option<Vec<String>>,
+    /// Tells this cluster from others on the same NATS account [default: partita]
+    #[arg(long, env = "PARTITA_CLUSTER_NAME", value_name = "NAME")]
+    #[serde(alias = "cluster_name")]
+    cluster_name: Option<String>,
+    /// A NATS credentials file; a user and password, or a token, can be in the URL instead
+    #[arg(long, env = "PARTITA_CLUSTER_CREDS", value_name = "FILE")]
+    #[serde(alias = "cluster_creds")]
+    cluster_creds: Option<PathBuf>,
+    /// Reach NATS over TLS and trust these authorities, in PEM [default for tls://: the system's]
+    #[arg(long, env = "PARTITA_CLUSTER_CA", value_name = "FILE")]
+    #[serde(alias = "cluster_ca")]
+    cluster_ca: Option<PathBuf>,
+    /// The certificate chain and private key to show to NATS, in PEM
+    #[arg(long, env = "PARTITA_CLUSTER_CERT", value_name = "FILE")]
+    #[serde(alias = "cluster_cert")]
+    cluster_cert: Option<PathBuf>,
+    /// How many NATS servers keep what a new cluster stores [default: 3, or 1 on a single server]
+    #[arg(long, env = "PARTITA_CLUSTER_REPLICAS", value_name = "COUNT")]
+    #[serde(alias = "cluster_replicas")]
+    cluster_replicas: Option<NonZeroUsize>,
     /// Where FOM modules that federates give by name or URL are looked up [default: nowhere]
     #[arg(long, env = "PARTITA_FOM_DIR", value_name = "DIR")]
     #[serde(alias = "fom_dir")]
@@ -164,6 +192,13 @@ impl Cli {
             rti.journal.is_none() || !rti.resume_grace.is_zero(),
             "with --resume-grace 0 no federate could come back after a restart, so --journal needs more"
         );
+        let mut cluster = ClusterSettings::new(given.cluster.or(file.cluster).unwrap_or_default());
+        let name = given.cluster_name.or(file.cluster_name);
+        cluster.credentials = given.cluster_creds.or(file.cluster_creds);
+        cluster.authorities = given.cluster_ca.or(file.cluster_ca);
+        cluster.certificate = given.cluster_cert.or(file.cluster_cert);
+        cluster.replicas = given.cluster_replicas.or(file.cluster_replicas);
+        rti.cluster = checked(cluster, name, rti.journal)?;
         if let Some(seconds) = given.long_wait.or(file.long_wait) {
             rti.long_wait = Duration::from_secs(seconds.get().into());
         }
@@ -206,89 +241,60 @@ impl Cli {
     }
 }
 
-fn callers(
-    users: Option<PathBuf>,
-    anonymous: bool,
-    has_authorities: bool,
-) -> anyhow::Result<Callers> {
-    #[derive(Deserialize)]
-    #[serde(deny_unknown_fields)]
-    struct UserFile {
-        user: Vec<User>,
-    }
-
-    let Some(path) = users else {
-        ensure!(!has_authorities, "--tls-client-ca needs --users, which names the certificates");
-        return Ok(if anonymous { Callers::Anonymous } else { Callers::Local });
-    };
-    ensure!(!anonymous, "with --allow-anonymous, --users would keep nobody out; choose one");
-    let UserFile { user: users } = read_toml(&path, "user file")?;
-    let needs_authorities = users.iter().any(|user| user.certificate.is_some());
-    ensure!(
-        has_authorities || !needs_authorities,
-        "{path:?} has users with certificates, which need --tls-client-ca"
-    );
-    Callers::users(users).with_context(|| path.display().to_string())
-}
-
-fn tls(
-    chain: Option<PathBuf>,
-    key: Option<PathBuf>,
-    authorities: Option<PathBuf>,
-    required: bool,
-) -> anyhow::Result<Option<Tls>> {
-    let Some(chain) = chain else {
-        ensure!(key.is_none() && !required, "--tls-key and --require-tls need --tls-cert");
-        ensure!(authorities.is_none(), "--tls-client-ca needs --tls-cert");
+/// Gives the settings for a cluster, if there is to be one.
+fn checked(
+    mut cluster: ClusterSettings,
+    name: Option<String>,
+    journal: Option<Durability>,
+) -> anyhow::Result<Option<ClusterSettings>> {
+    if cluster.servers.is_empty() {
+        let files = [&cluster.credentials, &cluster.authorities, &cluster.certificate];
+        let is_meant =
+            name.is_some() || cluster.replicas.is_some() || files.iter().any(|it| it.is_some());
+        ensure!(!is_meant, "the --cluster-... options need --cluster");
         return Ok(None);
-    };
-    let key = key.as_ref().unwrap_or(&chain);
-    let mut tls = Tls::from_pem(&read_text(&chain, "certificate")?, &read_text(key, "key")?)
-        .with_context(|| format!("cannot use {chain:?} (--tls-cert) with {key:?} (--tls-key)"))?;
-    if let Some(path) = authorities {
-        tls = (tls.trusting_clients_of(&read_text(&path, "certificate")?))
-            .with_context(|| format!("cannot use {path:?} (--tls-client-ca)"))?;
     }
-    tls.required = required;
-    Ok(Some(tls))
+    ensure!(
+        journal != Some(Durability::PowerCut),
+        "in a cluster NATS decides when the journal reaches the disk; use --journal, not --journal-sync"
+    );
+    cluster.name = name.unwrap_or(cluster.name);
+    Ok(Some(cluster))
 }
 
-fn read_text(path: &Path, what: &str) -> anyhow::Result<String> {
-    let text = File::open(path)
-        .and_then(|file| io::read_to_string(file.take(MAX_FILE_SIZE + 1)))
-        .with_context(|| format!("cannot read the {what} {path:?} as UTF-8 text"))?;
-    ensure!(text.len() as u64 <= MAX_FILE_SIZE, "the {what} {path:?} is over 1 MiB");
-    Ok(text.trim_start_matches('\u{feff}').to_owned())
-}
-
-fn read_toml<T: DeserializeOwned>(path: &Path, what: &str) -> anyhow::Result<T> {
-    let text = read_text(path, what)?;
-    toml::from_str(&text).map_err(|error| {
-        let offset = error.span().unwrap_or_default().start;
-        let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-        let report = format!("{}:{line}: {}", path.display(), error.message());
-        anyhow!(report.replace(char::is_control, "\u{fffd}"))
-    })
+/// In the file, a list may also be written as it is on the command line.
+fn one_or_many<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Vec<String>>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a URL, or a list of them")]
+    enum Given {
+        One(String),
+        Many(Vec<String>),
+    }
+    Ok(Some(match Given::deserialize(value)? {
+        Given::One(text) => text.split(',').map(Into::into).collect(),
+        Given::Many(all) => all,
+    }))
 }
 
 impl Choices {
     fn read(path: &Path) -> anyhow::Result<Self> {
-        let mut choices: Self = read_toml(path, "configuration")?;
-        let Self {
-            data_dir,
-            fom_dir,
-            tls_cert,
-            tls_key,
-            tls_client_ca,
-            users,
-            admin_token_file,
-            ..
-        } = &mut choices;
-        let paths = [data_dir, fom_dir, tls_cert, tls_key, tls_client_ca, users, admin_token_file];
+        let mut it: Self = read_toml(path, "configuration")?;
+        let paths = [
+            &mut it.data_dir,
+            &mut it.fom_dir,
+            &mut it.tls_cert,
+            &mut it.tls_key,
+            &mut it.tls_client_ca,
+            &mut it.users,
+            &mut it.admin_token_file,
+            &mut it.cluster_creds,
+            &mut it.cluster_ca,
+            &mut it.cluster_cert,
+        ];
         for named in paths.into_iter().flatten() {
             *named = path.with_file_name("").join(&named);
         }
-        Ok(choices)
+        Ok(it)
     }
 }
 

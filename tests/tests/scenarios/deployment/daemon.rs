@@ -73,11 +73,24 @@ impl Daemon {
         Self::start_in(self.site, |command| command)
     }
 
-    /// A member of a federation of the sample module, with integer time.
     pub fn member(&self, federation: &str, name: &str) -> Outcome<Actor> {
-        let spec = FederationSpec::new(federation).module(sample_module());
-        let mut actor = Actor::new(name, blocking::Federate::connect(&self.listen)?);
-        actor.create_or_join(&spec.time_type(TimeType::Integer64), name, "actor")?;
-        Ok(actor)
+        member(&self.listen, federation, name)
     }
+}
+
+/// A member of a federation of the sample module, with integer time.
+pub fn member(rti: impl Into<Address>, federation: &str, name: &str) -> Outcome<Actor> {
+    let spec = FederationSpec::new(federation).module(sample_module());
+    let mut actor = Actor::new(name, blocking::Federate::connect(rti)?);
+    actor.create_or_join(&spec.time_type(TimeType::Integer64), name, "actor")?;
+    Ok(actor)
+}
+
+/// What a command that must succeed prints as JSON.
+#[cfg(target_os = "linux")]
+pub fn rtictl(admin: &str, args: &[&str]) -> Outcome<Value> {
+    let mut rtictl = Command::new(&PROGRAMS["rtictl"]);
+    let output = rtictl.args(["--admin", admin, "--json"]).args(args).output()?;
+    assert!(output.status.success(), "{output:?}");
+    Ok(serde_json::from_slice(&output.stdout)?)
 }

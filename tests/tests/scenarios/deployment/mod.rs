@@ -1,7 +1,11 @@
 //! Federates and RTIs as they are deployed: in processes of their own, and across networks.
 
 mod binaries;
+#[cfg(target_os = "linux")]
+mod cluster;
 mod daemon;
+#[cfg(target_os = "linux")]
+mod exercise;
 #[cfg(target_os = "linux")]
 mod journal;
 mod log;

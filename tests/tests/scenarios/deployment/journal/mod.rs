@@ -9,9 +9,7 @@ use std::{fs, path::PathBuf};
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 
-use super::{daemon::*, *};
-
-const SCHEMES: [&str; 3] = ["tcp", "fedpro", "shm"];
+use super::{daemon::*, exercise::*, *};
 
 /// A daemon that comes back at the same address.
 struct Journaled {
@@ -84,9 +82,7 @@ impl Journaled {
     }
 
     fn member(&self, scheme: &str, name: &str) -> Outcome<Actor> {
-        let mut actor = self.connect(scheme, name)?;
-        actor.create_or_join(&spec(), name, "actor")?;
-        Ok(actor)
+        member(format!("{scheme}://{}", self.listen), "Exercise", name)
     }
 
     fn files(&self, extension: &str) -> Vec<PathBuf> {
@@ -96,10 +92,7 @@ impl Journaled {
     }
 
     fn rtictl(&self, args: &[&str]) -> Outcome<serde_json::Value> {
-        let mut rtictl = Command::new(&PROGRAMS["rtictl"]);
-        let output = rtictl.args(["--admin", &self.admin, "--json"]).args(args).output()?;
-        assert!(output.status.success(), "{output:?}");
-        Ok(serde_json::from_slice(&output.stdout)?)
+        rtictl(&self.admin, args)
     }
 }
 

@@ -1,0 +1,255 @@
+//! Which nodes there are, and which is each federation's home: a key-value bucket, and this node's
+//! copy of it. Every change names the revision that it replaces, so of two rivals one fails.
+//!
+//! The copy is brought up to date by asking the bucket's leader. A watch would not tell a bucket that is
+//! quiet from one that is out of reach.
+
+use std::{collections::BTreeMap, fmt, str::FromStr, time::Duration};
+
+use async_nats::jetstream::{kv, message::StreamMessage};
+use parking_lot::{Mutex, MutexGuard};
+use rti_protocol::TimeType;
+use serde::{Deserialize, Serialize};
+use tokio::time::Instant;
+
+use crate::{Cluster, Expelled, digest, settings::next_message};
+
+/// Of all that nodes say to each other.
+const PROTOCOL: u32 = 1;
+
+/// A node in one of its lives. It is never used again.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct NodeId(pub(crate) u32);
+
+/// What a node says of itself.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Node {
+    /// Which it is.
+    pub id: NodeId,
+    /// Its machine's name.
+    pub host: String,
+    /// Where it accepts federates, once it does.
+    pub listen: Option<String>,
+    /// It is to be no federation's home.
+    pub is_draining: bool,
+    pub(crate) is_journaled: bool,
+    pub(crate) protocol: u32,
+}
+
+/// A running federation. It is its node's for as long as that holds its lease.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Home {
+    /// Its name.
+    pub federation: String,
+    /// How it represents time.
+    pub time_type: TimeType,
+    /// Where it runs, or last ran.
+    pub node: NodeId,
+}
+
+pub struct Entry<T> {
+    pub value: T,
+    pub revision: u64,
+    /// When this node first saw that revision.
+    pub seen: Instant,
+}
+
+/// The register as it was when last read.
+#[derive(Default)]
+pub struct View {
+    pub(crate) nodes: BTreeMap<NodeId, Entry<Node>>,
+    homes: BTreeMap<String, Entry<Home>>,
+    /// Keys that have been deleted. Each keeps a marker until all have had the time to see it.
+    markers: BTreeMap<String, Entry<()>>,
+    revision: u64,
+}
+
+pub struct Register {
+    pub bucket: kv::Store,
+    view: Mutex<View>,
+    /// When the latest whole reading began.
+    reading: tokio::sync::Mutex<Option<Instant>>,
+}
+
+impl NodeId {
+    pub(crate) fn random() -> Self {
+        Self(fastrand::u32(..))
+    }
+
+    pub(crate) fn key(self) -> String {
+        format!("node.{self}")
+    }
+}
+
+impl fmt::Display for NodeId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:08x}", self.0)
+    }
+}
+
+impl fmt::Debug for NodeId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl FromStr for NodeId {
+    type Err = std::num::ParseIntError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        u32::from_str_radix(text, 16).map(Self)
+    }
+}
+
+impl Node {
+    pub(crate) fn new(id: NodeId, is_journaled: bool) -> Self {
+        let host = gethostname::gethostname().to_string_lossy().into_owned();
+        Self { id, host, listen: None, is_draining: false, is_journaled, protocol: PROTOCOL }
+    }
+}
+
+fn home_key(federation: &str) -> String {
+    format!("home.{}", digest(federation.as_bytes()))
+}
+
+impl View {
+    /// The nodes that have not been struck off.
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+        self.nodes.values().map(|entry| &entry.value)
+    }
+
+    /// Whether `node` is one of them.
+    pub fn has(&self, node: NodeId) -> bool {
+        self.nodes.contains_key(&node)
+    }
+
+    /// The running federations.
+    pub fn homes(&self) -> impl Iterator<Item = &Home> {
+        self.homes.values().map(|entry| &entry.value)
+    }
+
+    /// One of them.
+    pub fn home(&self, federation: &str) -> Option<&Home> {
+        self.homes.get(&home_key(federation)).map(|entry| &entry.value)
+    }
+
+    /// The nodes in the order in which they are to take `federation` on. All nodes agree on it, and it
+    /// differs between federations.
+    pub fn heirs(&self, federation: &str) -> Vec<&Node> {
+        let lot = |node: NodeId| digest(format!("{node}{federation}").as_bytes()).to_string();
+        let mut nodes = Vec::from_iter(self.nodes());
+        nodes.sort_by_cached_key(|node| (node.is_draining, lot(node.id)));
+        nodes
+    }
+
+    /// Tells which node has gone, if that is the news.
+    fn note(&mut self, key: &str, message: &StreamMessage) -> Option<NodeId> {
+        fn entry<T>(value: T, message: &StreamMessage) -> Entry<T> {
+            Entry { value, revision: message.sequence, seen: Instant::now() }
+        }
+        self.revision = message.sequence;
+        let node = key.strip_prefix("node.").and_then(|id| id.parse().ok());
+        if message.payload.is_empty() {
+            self.markers.insert(key.into(), entry((), message));
+            self.homes.remove(key);
+            return node.inspect(|id| drop(self.nodes.remove(id)));
+        }
+        self.markers.remove(key);
+        let read = match node {
+            Some(id) => serde_json::from_slice(&message.payload)
+                .map(|node| drop(self.nodes.insert(id, entry(node, message)))),
+            None => serde_json::from_slice(&message.payload)
+                .map(|home| drop(self.homes.insert(key.into(), entry(home, message)))),
+        };
+        read.unwrap_or_else(|error| tracing::warn!(key, "the register has a stray entry: {error}"));
+        None
+    }
+}
+
+impl Register {
+    pub fn new(bucket: kv::Store) -> Self {
+        Self { bucket, view: Mutex::default(), reading: Default::default() }
+    }
+
+    /// Removes the markers that have been there for `age`, or a new node would have to read them all.
+    pub async fn sweep(&self, age: Duration) {
+        let is_old = |_: &String, marker: &mut Entry<()>| marker.seen.elapsed() > age;
+        let old = Vec::from_iter(self.view.lock().markers.extract_if(.., is_old));
+        for (key, marker) in old {
+            let subject = format!("{}{key}", self.bucket.prefix);
+            // Any other node may get it done.
+            let _ = self.bucket.stream.purge().filter(subject).sequence(marker.revision + 1).await;
+        }
+    }
+}
+
+impl Cluster {
+    /// The register as it was when last read, which is at most a tenth of a lease ago.
+    pub fn view(&self) -> MutexGuard<'_, View> {
+        self.0.register.view.lock()
+    }
+
+    /// Brings the view up to date with all that has been changed before this call.
+    pub async fn refresh(&self) -> Result<(), Expelled> {
+        self.persist("read the register", || self.read_register()).await
+    }
+
+    pub(crate) async fn read_register(&self) -> Result<(), async_nats::Error> {
+        let (asked, Register { bucket, reading, .. }) = (Instant::now(), &self.0.register);
+        let mut latest = reading.lock().await;
+        if latest.is_some_and(|began| began > asked) {
+            return Ok(());
+        }
+        let (began, all) = (Instant::now(), format!("{}>", bucket.prefix));
+        loop {
+            let next = self.view().revision + 1;
+            let Some(message) = next_message(&bucket.stream, &all, next).await? else { break };
+            let gone = self.view().note(&message.subject[bucket.prefix.len()..], &message);
+            gone.into_iter().for_each(|node| self.0.trunks.end(node));
+        }
+        *latest = Some(began);
+        Ok(())
+    }
+
+    /// Gives a federation the home `new`, or none, if its node is one that `may_replace` holds for.
+    /// Tells whether it has that home now.
+    pub async fn rehouse(
+        &self,
+        federation: &str,
+        new: Option<Home>,
+        may_replace: impl Fn(Option<NodeId>, &View) -> bool,
+    ) -> Result<bool, Expelled> {
+        let (key, bucket) = (home_key(federation), &self.0.register.bucket);
+        let identity = |home: &Home| (home.node, home.time_type);
+        loop {
+            // Whatever became of the last attempt, this tells.
+            self.refresh().await?;
+            let revision = {
+                let view = self.view();
+                let old = view.homes.get(&key);
+                if old.map(|it| identity(&it.value)) == new.as_ref().map(identity) {
+                    return Ok(true);
+                }
+                if !may_replace(old.map(|it| it.value.node), &view) {
+                    return Ok(false);
+                }
+                old.map(|it| it.revision)
+            };
+            let is_done = match (&new, revision) {
+                (Some(new), Some(revision)) => {
+                    bucket.update(&key, json(new), revision).await.is_ok()
+                }
+                (Some(new), None) => bucket.create(&key, json(new)).await.is_ok(),
+                (None, revision) => bucket.delete_expect_revision(&key, revision).await.is_ok(),
+            };
+            if is_done {
+                return self.refresh().await.map(|()| true);
+            }
+            tokio::time::sleep(crate::RETRY / 10).await;
+        }
+    }
+}
+
+pub fn json(value: &impl Serialize) -> bytes::Bytes {
+    serde_json::to_vec(value).expect("plain data always encodes").into()
+}

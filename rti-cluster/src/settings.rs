@@ -1,0 +1,202 @@
+//! Reaching NATS, and the streams and buckets that a cluster has there.
+
+use std::{fmt, io, num::NonZeroUsize, path::PathBuf, time::Duration};
+
+use async_nats::{
+    Client, ConnectOptions, Event, ServerAddr,
+    jetstream::{self, Context, kv, object_store, stream},
+};
+use tokio::time::{Instant, sleep};
+
+/// How long JetStream gets to elect its leaders when a node starts.
+const PATIENCE: Duration = Duration::from_secs(20);
+
+/// A session that has not joined for this long no longer survives its node.
+const SESSION_AGE: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+
+/// How a node reaches its cluster.
+#[derive(Clone)]
+pub struct Settings {
+    /// URLs of NATS servers. One may hold a user and a password, or a token in the user's place.
+    pub servers: Vec<String>,
+    /// Tells this cluster from others on the same NATS account.
+    pub name: String,
+    /// A `.creds` file.
+    pub credentials: Option<PathBuf>,
+    /// The authorities that are trusted in place of the system's, in PEM. With them TLS is required.
+    pub authorities: Option<PathBuf>,
+    /// This node's certificate chain and private key, in PEM.
+    pub certificate: Option<PathBuf>,
+    /// How many servers keep what is stored. By default three, unless NATS is a single server.
+    pub replicas: Option<NonZeroUsize>,
+    /// A node that has been silent for this long is struck off. All must have the same.
+    pub lease: Duration,
+}
+
+impl Settings {
+    /// The defaults.
+    pub fn new(servers: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self {
+            servers: servers.into_iter().map(Into::into).collect(),
+            name: "partita".into(),
+            credentials: None,
+            authorities: None,
+            certificate: None,
+            replicas: None,
+            lease: Duration::from_secs(5),
+        }
+    }
+
+    async fn connect(&self, job: &'static str) -> io::Result<Client> {
+        let servers = self.servers.iter().map(|url| url.trim().parse::<ServerAddr>());
+        let servers = servers.collect::<io::Result<Vec<_>>>()?;
+        let log = move |event| async move {
+            if !matches!(event, Event::Connected | Event::Closed | Event::ClientError(_)) {
+                tracing::warn!(job, "NATS: {event}");
+            }
+        };
+        let mut options = ConnectOptions::new()
+            .name(format!("{} {job}", self.name))
+            // A server that has died in silence must be left before the lease runs out.
+            .ping_interval(self.lease / 5)
+            .connection_timeout(self.lease * 2 / 5)
+            .event_callback(log);
+        let decoded =
+            |it| percent_encoding::percent_decode_str(it).decode_utf8_lossy().into_owned();
+        options = match servers.iter().find_map(|it| Some((it.username()?, it.password()))) {
+            Some((user, Some(password))) => {
+                options.user_and_password(decoded(user), decoded(password))
+            }
+            Some((token, None)) => options.token(decoded(token)),
+            None => options,
+        };
+        if let Some(path) = &self.credentials {
+            options = (options.credentials_file(path).await)
+                .map_err(|error| failure(format!("cannot use the credentials {path:?}"), error))?;
+        }
+        if let Some(path) = &self.authorities {
+            options = options.add_root_certificates(path.clone()).require_tls(true);
+        }
+        if let Some(path) = &self.certificate {
+            options = options.add_client_certificate(path.clone(), path.clone()).require_tls(true);
+        }
+        let hosts = Vec::from_iter(servers.iter().map(|it| format!("{}:{}", it.host(), it.port())));
+        let connected = options.connect(servers).await;
+        connected
+            .map_err(|error| failure(format!("cannot reach NATS at {}", hosts.join(", ")), error))
+    }
+}
+
+impl fmt::Debug for Settings {
+    /// The URLs may hold secrets.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Settings").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+pub struct Nats {
+    pub name: String,
+    /// For trunks. Leases have a connection of their own, so that they never queue behind data.
+    pub data: Client,
+    pub register: kv::Store,
+    pub storage: Context,
+    pub federations: stream::Stream,
+    pub sessions: stream::Stream,
+    pub saves: object_store::ObjectStore,
+}
+
+impl Nats {
+    pub async fn open(settings: &Settings) -> io::Result<Self> {
+        let name = &settings.name;
+        let is_plain = |letter: char| letter.is_ascii_alphanumeric() || letter == '-';
+        if !(1..=32).contains(&name.len()) || !name.chars().all(is_plain) {
+            let rule = "it must be 1 to 32 ASCII letters, digits and hyphens";
+            return Err(failure(format!("{name:?} cannot name a cluster"), rule));
+        }
+        let (control, data) = (settings.connect("leases").await?, settings.connect("data").await?);
+        if !data.server_info().jetstream {
+            return Err(io::Error::other("NATS runs without JetStream; start it with --jetstream"));
+        }
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            match Self::provide(settings, &control, &data).await {
+                Ok(nats) => return Ok(nats),
+                Err(error) if Instant::now() > deadline => {
+                    return Err(failure("cannot set up the cluster's streams in JetStream", error));
+                }
+                Err(_) => sleep(crate::RETRY).await,
+            }
+        }
+    }
+
+    /// Finds what the first node has made, or makes it.
+    async fn provide(
+        Settings { name, replicas, lease, .. }: &Settings,
+        control: &Client,
+        data: &Client,
+    ) -> Result<Self, async_nats::Error> {
+        let usual = if data.server_info().cluster.is_some() { 3 } else { 1 };
+        let num_replicas = replicas.map_or(usual, Into::into);
+        let context = |client: &Client, timeout| {
+            jetstream::ContextBuilder::new().timeout(timeout).build(client.clone())
+        };
+        let (quick, storage) = (context(control, *lease * 3 / 10), context(data, *lease));
+
+        let bucket = format!("{name}_register");
+        // `create_key_value` first asks for account details that NATS 2.9 lacks. Without direct access,
+        // every read is the leader's.
+        let config = stream::Config {
+            name: format!("KV_{bucket}"),
+            subjects: vec![format!("$KV.{bucket}.>")],
+            max_messages_per_subject: 1,
+            discard: stream::DiscardPolicy::New,
+            num_replicas,
+            ..Default::default()
+        };
+        storage.get_or_create_stream(config).await?;
+        let register = quick.get_key_value(bucket).await?;
+
+        let journals = |shelf: &str, max_age| {
+            storage.get_or_create_stream(stream::Config {
+                name: format!("{name}_{shelf}"),
+                subjects: vec![format!("{name}.{shelf}.*")],
+                num_replicas,
+                max_age,
+                ..Default::default()
+            })
+        };
+        let federations = journals("federations", Duration::ZERO).await?;
+        let sessions = journals("sessions", SESSION_AGE).await?;
+
+        let bucket = format!("{name}_saves");
+        let saves = match storage.get_object_store(&bucket).await {
+            Ok(saves) => saves,
+            Err(_) => {
+                let config = object_store::Config { bucket, num_replicas, ..Default::default() };
+                storage.create_object_store(config).await?
+            }
+        };
+        let (name, data) = (name.clone(), data.clone());
+        Ok(Self { name, data, register, storage, federations, sessions, saves })
+    }
+}
+
+pub fn failure(what: impl fmt::Display, cause: impl fmt::Display) -> io::Error {
+    io::Error::other(format!("{what}: {cause}"))
+}
+
+/// The first message on `subject` from `sequence` on, as the stream's leader has it.
+pub async fn next_message(
+    stream: &stream::Stream,
+    subject: &str,
+    sequence: u64,
+) -> Result<Option<jetstream::message::StreamMessage>, async_nats::Error> {
+    found(stream.get_first_raw_message_by_subject(subject, sequence).await)
+}
+
+pub fn found<T>(read: Result<T, stream::RawMessageError>) -> Result<Option<T>, async_nats::Error> {
+    match read {
+        Err(error) if error.kind() == stream::RawMessageErrorKind::NoMessageFound => Ok(None),
+        read => Ok(Some(read?)),
+    }
+}

@@ -1,0 +1,162 @@
+//! Nodes and NATS servers that die, hang or are drained under a running exercise.
+
+use super::{super::exercise::*, *};
+
+const JOURNALED: [&str; 2] = ["--journal", "--resume-grace=30"];
+
+/// Waits until every federate has taken part in a step that began after this call.
+#[track_caller]
+fn goes_on(course: &Course) {
+    assert!((0..3).all(|_| course.await_progress()), "the exercise is stuck");
+}
+
+fn resumptions(nodes: &[Node]) -> usize {
+    nodes.iter().map(|node| node.log().matches(" resumed").count()).sum()
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn killing_the_home_and_then_its_heir_changes_nothing() -> Outcome {
+    let nats = Nats::start(3, &[])?;
+    let mut nodes = Node::three(&nats, &JOURNALED)?;
+    goes_as_if_undisturbed(&addresses(&nodes), |course| {
+        assert_eq!(nodes[1].home_of("Exercise")?.as_ref(), Some(&nodes[0].id));
+        goes_on(course);
+        let killed = Instant::now();
+        nodes[0].end(Signal::KILL)?;
+        goes_on(course);
+        println!("the exercise went on {:.1?} after the kill", killed.elapsed());
+        assert_eq!(resumptions(&nodes), 1, "the others have kept their connections");
+        let heir = nodes[1].home_of("Exercise")?;
+        nodes.iter_mut().find(|node| Some(&node.id) == heir.as_ref()).unwrap().end(Signal::KILL)?;
+        goes_on(course);
+        Ok(())
+    })
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn killing_the_edges_changes_nothing_even_without_a_journal() -> Outcome {
+    let nats = Nats::start(3, &[])?;
+    for flags in [&JOURNALED[..], &["--resume-grace=30", "--cluster-name=plain"]] {
+        let mut nodes = Node::three(&nats, flags)?;
+        goes_as_if_undisturbed(&addresses(&nodes), |course| {
+            for edge in &mut nodes[1..] {
+                goes_on(course);
+                edge.end(Signal::KILL)?;
+            }
+            goes_on(course);
+            Ok(())
+        })?;
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn killing_each_nats_server_in_turn_changes_nothing() -> Outcome {
+    let mut nats = Nats::start(3, &[])?;
+    let nodes = Node::three(&nats, &JOURNALED)?;
+    goes_as_if_undisturbed(&addresses(&nodes), |course| {
+        for (server, node) in nodes.iter().enumerate() {
+            goes_on(course);
+            let killed = Instant::now();
+            nats.kill(server);
+            goes_on(course);
+            // The register has a leader of its own.
+            node.home_of("Exercise")?;
+            println!("all went on {:.1?} after the kill", killed.elapsed());
+            nats.come_back(server)?;
+        }
+        goes_on(course);
+        Ok(())
+    })
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_home_that_wakes_after_its_lease_does_no_harm_and_joins_anew() -> Outcome {
+    let nats = Nats::start(3, &[])?;
+    let mut nodes = Node::three(&nats, &JOURNALED)?;
+    goes_as_if_undisturbed(&addresses(&nodes), |course| {
+        goes_on(course);
+        nodes[0].signal(Signal::STOP)?;
+        let heir = nodes[1].await_heir("Exercise", &nodes[0].id)?;
+        assert_eq!(nodes[1].rtictl(&["federates", "Exercise"])?.as_array().unwrap().len(), 3);
+        nodes[0].signal(Signal::CONT)?;
+        goes_on(course);
+        let lines = [(); 3].map(|()| nodes[0].daemon.process.read().unwrap());
+        assert!(lines[2].starts_with("node ") && !lines[2].contains(&nodes[0].id), "{lines:?}");
+        assert_eq!(nodes[0].home_of("Exercise")?, Some(heir));
+        Ok(())
+    })
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_drained_node_can_be_stopped_with_or_without_a_journal() -> Outcome {
+    let nats = Nats::single()?;
+    for flags in [&JOURNALED[..], &["--resume-grace=30", "--cluster-name=plain"]] {
+        let mut nodes = Node::three(&nats, flags)?;
+        goes_as_if_undisturbed(&addresses(&nodes), |course| {
+            for drained in [0, 1] {
+                goes_on(course);
+                nodes[2].rtictl(&["cluster", "drain", &nodes[drained].id])?;
+            }
+            assert_eq!(nodes[0].home_of("Exercise")?.as_ref(), Some(&nodes[2].id));
+            goes_on(course);
+            assert_eq!(resumptions(&nodes), 0, "all have kept their connections");
+            nodes[..2].iter_mut().try_for_each(|node| node.end(Signal::TERM))?;
+            goes_on(course);
+            Ok(())
+        })?;
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_session_that_has_not_joined_outlives_its_node_too() -> Outcome {
+    let nats = Nats::single()?;
+    let mut nodes = Node::three(&nats, &JOURNALED)?;
+    let connect =
+        |scheme| blocking::Federate::connect(format!("{scheme}://{}", addresses(&nodes)[0]));
+    let (mut fresh, mut resigned) =
+        (connect("fedpro")?, member(&addresses(&nodes)[0], "Exercise", "a")?);
+    resigned.resign_federation_execution(NoAction)?;
+    nodes[0].end(Signal::KILL)?;
+    fresh.join_federation_execution("fresh", "actor", "Exercise")?;
+    resigned.join_federation_execution("again", "actor", "Exercise")?;
+    assert_eq!(nodes[2].rtictl(&["federations"])?[0]["federates"], 2);
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn without_a_journal_a_federation_ends_with_its_home_and_frees_its_name() -> Outcome {
+    let nats = Nats::single()?;
+    let mut nodes = Node::three(&nats, &[])?;
+    let (_founder, mut far) =
+        (nodes[0].daemon.member("Exercise", "a")?, nodes[1].daemon.member("Exercise", "b")?);
+    nodes[0].end(Signal::KILL)?;
+    far.hears([like!(ConnectionLost { .. })]);
+    nodes[2].daemon.member("Exercise", "b")?;
+    assert_eq!(nodes[1].home_of("Exercise")?.as_ref(), Some(&nodes[2].id));
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_whole_cluster_that_is_killed_comes_back_from_nats() -> Outcome {
+    let mut nats = Nats::single()?;
+    let mut old = Node::start(&nats, &JOURNALED)?;
+    let mut founder = old.daemon.member("Exercise", "founder")?;
+    founder.publish(VEHICLE, ["Position"]).and(founder.register(VEHICLE))?;
+    old.end(Signal::KILL)?;
+    nats.kill(0);
+    nats.come_back(0)?;
+    let new = Node::start(&nats, &JOURNALED)?;
+    assert_eq!(new.rtictl(&["objects", "Exercise"])?["total"], 1);
+    founder.abort();
+    Ok(())
+}

@@ -1,0 +1,90 @@
+//! Daemons that are one RTI. These tests need `nats-server` on the path, and run with `--ignored`.
+
+mod failover;
+mod nats;
+mod operating;
+mod spread;
+mod trunks;
+
+use std::{fs, thread, time::Instant};
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::Value;
+use tempfile::TempDir;
+
+use self::nats::Nats;
+use super::{daemon::*, *};
+
+/// A daemon in a cluster.
+struct Node {
+    daemon: Daemon,
+    id: String,
+}
+
+impl Node {
+    fn start(nats: &Nats, flags: &[&str]) -> Outcome<Self> {
+        let site = TempDir::new()?;
+        let log = fs::File::create(site.path().join("log"))?;
+        // No other test may take its port once it is dead.
+        let mut daemon = Daemon::start_at(site, &unused_loopback(), |command| {
+            command.args(["--cluster", &nats.urls().join(",")]).args(flags).stderr(log)
+        })?;
+        Ok(Self { id: daemon.process.read()?.replace("node ", ""), daemon })
+    }
+
+    fn three(nats: &Nats, flags: &[&str]) -> Outcome<[Self; 3]> {
+        Ok([Self::start(nats, flags)?, Self::start(nats, flags)?, Self::start(nats, flags)?])
+    }
+
+    fn signal(&self, signal: Signal) -> Outcome {
+        Ok(kill_process(Pid::from_child(&self.daemon.process.child), signal)?)
+    }
+
+    fn end(&mut self, signal: Signal) -> Outcome {
+        self.signal(signal)?;
+        let status = self.daemon.process.child.wait()?;
+        assert_eq!(status.success(), signal != Signal::KILL, "{}", self.log());
+        Ok(())
+    }
+
+    fn log(&self) -> String {
+        fs::read_to_string(self.daemon.site.path().join("log")).unwrap()
+    }
+
+    fn rtictl(&self, args: &[&str]) -> Outcome<Value> {
+        rtictl(&self.daemon.admin, &[&["--timeout=60"], args].concat())
+    }
+
+    /// The id of a federation's home, if it has one.
+    fn home_of(&self, federation: &str) -> Outcome<Option<String>> {
+        let status = self.rtictl(&["cluster"])?;
+        let has_it =
+            |node: &&Value| node["federations"].as_array().unwrap().contains(&federation.into());
+        let home = status["nodes"].as_array().unwrap().iter().find(has_it);
+        Ok(home.map(|node| node["id"].as_str().unwrap().into()))
+    }
+
+    /// Waits until the federation has another home than `old`.
+    fn await_heir(&self, federation: &str, old: &str) -> Outcome<String> {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            if let Some(heir) = self.home_of(federation)?.filter(|home| home != old) {
+                return Ok(heir);
+            }
+            assert!(Instant::now() < deadline, "nobody has taken over");
+        }
+    }
+}
+
+impl Drop for Node {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            eprintln!("The log of node {}:\n{}", self.id, self.log());
+        }
+    }
+}
+
+/// For each node, its address and then the others'.
+fn addresses(nodes: &[Node; 3]) -> [String; 3] {
+    [0, 1, 2].map(|first| [0, 1, 2].map(|it| &*nodes[(first + it) % 3].daemon.listen).join(","))
+}
