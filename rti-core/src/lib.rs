@@ -62,4 +62,4 @@ pub use tap::ByTap;
 type ByFederate<T> = rti_protocol::rules::Table<rti_protocol::FederateHandle, T>;
 
 /// A list of federates that is usually short enough for the stack.
-type Federates = smallvec::SmallVec<[rti_protocol::FederateHandle; 16]>;
+type Federates = smallvec::SmallVec<rti_protocol::FederateHandle, 16>;

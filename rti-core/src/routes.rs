@@ -24,7 +24,7 @@ pub struct Routes {
 pub struct Route {
     pub kind: Kind,
     /// The numbers of the attributes or parameters.
-    pub handles: SmallVec<[u32; 8]>,
+    pub handles: SmallVec<u32, 8>,
     /// Each gets all of the message, at once.
     pub receivers: Federates,
     pub cuts: Vec<Cut>,

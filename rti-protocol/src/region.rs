@@ -26,7 +26,7 @@ impl From<Range<u32>> for RangeBounds {
 
 /// The space that a region covered at one moment: a range on each of its dimensions.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Extent(SmallVec<[(DimensionHandle, RangeBounds); 2]>);
+pub struct Extent(SmallVec<(DimensionHandle, RangeBounds), 2>);
 
 impl Extent {
     /// The ranges, by ascending dimension.

@@ -191,7 +191,7 @@ fn header(handle: impl Key, length: usize) -> [[u8; 4]; 2] {
 
 impl<H: Key, B: AsRef<[u8]>> FromIterator<(H, B)> for Values<H> {
     fn from_iter<I: IntoIterator<Item = (H, B)>>(pairs: I) -> Self {
-        Self::of_pairs(&mut SmallVec::<[(H, B); 8]>::from_iter(pairs))
+        Self::of_pairs(&mut SmallVec::<(H, B), 8>::from_iter(pairs))
     }
 }
 

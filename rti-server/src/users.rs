@@ -88,10 +88,8 @@ fn quick_hash(secret: &str) -> String {
 impl User {
     /// Gives the user this password.
     pub fn set_password(&mut self, password: &str) {
-        let salt = argon2::password_hash::SaltString::encode_b64(Uuid::new_v4().as_bytes());
-        let salt = salt.expect("16 bytes make a salt");
-        let hash = Argon2::default().hash_password(password.as_bytes(), &salt);
-        self.password = Some(hash.expect("the default parameters are valid").to_string());
+        let hash = Argon2::default().hash_password(password.as_bytes());
+        self.password = Some(hash.expect("the system gives a salt").to_string());
     }
 
     /// Gives the user a new token, and returns it.
@@ -103,8 +101,8 @@ impl User {
 
     fn check(&self) -> Result<(), &'static str> {
         let is_hash = |hex: &str| hex.len() == 64 && hex.bytes().all(|it| it.is_ascii_hexdigit());
-        let is_argon2 = |it: PasswordHash<'_>| {
-            argon2::Algorithm::try_from(it.algorithm).is_ok() && it.hash.is_some()
+        let is_argon2 = |it: PasswordHash| {
+            argon2::Algorithm::try_from(it.algorithm.as_str()).is_ok() && it.hash.is_some()
         };
         match (&self.password, &self.token, &self.certificate) {
             (Some(hash), None, None) if PasswordHash::new(hash).is_ok_and(is_argon2) => Ok(()),

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use bytes::{Buf, BufMut, Bytes, BytesMut};
+use rti_protocol::session::Output;
 use serde::{Deserialize, Serialize};
 
 use super::payloads::{Framing, Payloads, Piece, Sharer};
@@ -47,7 +48,7 @@ pub struct Packer {
 
 impl Packer {
     /// Appends a 64-bit size, and the records.
-    pub fn pack(&mut self, mut posts: Vec<Posted>, out: &mut BytesMut) {
+    pub fn pack(&mut self, mut posts: Vec<Posted>, out: &mut Output) {
         // Only the order within a channel matters, and this brings equal deliveries together.
         posts.sort_by_key(|post| post.channel);
         let framed = || posts.iter().filter(|post| post.framing.is_some());
@@ -75,11 +76,9 @@ impl Packer {
                 records.push(Record::Forget);
             }
         }
-        let start = out.len();
-        out.put_u64(0);
-        postcard::to_io(&records, out.writer()).expect("plain data always encodes");
-        let size = (out.len() - start - 8) as u64;
-        out[start..start + 8].copy_from_slice(&size.to_be_bytes());
+        let batch = postcard::to_vec(&records).expect("plain data always encodes");
+        out.tail.put_u64(batch.len() as u64);
+        out.share(batch.into());
     }
 
     /// `run` is one post, or one channel's data.
@@ -154,8 +153,9 @@ mod tests {
             let channels = (0..receivers).map(|index| 1000 + 2 * index);
             let framing = Some(Framing::Native);
             let post = |channel| Posted { channel, framing, signal: update.clone() };
-            let (mut bytes, mut heard) = (BytesMut::new(), Vec::new());
-            Packer::default().pack(channels.clone().rev().map(post).collect(), &mut bytes);
+            let (mut out, mut heard) = (Output::default(), Vec::new());
+            Packer::default().pack(channels.clone().rev().map(post).collect(), &mut out);
+            let mut bytes = BytesMut::from_iter(out.unwritten().flatten());
             let cost = bytes.len();
             Unpacker::default().unpack(&mut bytes, |to, signal| heard.push((to, signal))).unwrap();
             assert!(heard.into_iter().eq(channels.map(|channel| (channel, update.clone()))));

@@ -194,7 +194,7 @@ impl Trunks {
             release_if_large(&mut link.input);
             let posts = std::mem::take(&mut *trunk.posts.lock());
             if !posts.is_empty() {
-                packer.pack(posts, &mut link.output.tail);
+                packer.pack(posts, &mut link.output);
             }
             let most = MOST.min(client.max_payload() - sender.len() - link::HEADER);
             while let Some(message) = link.send(&sender, most) {

@@ -13,7 +13,7 @@ type Key = (ObjectInstanceHandle, RegionHandle);
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Associations {
     /// Sorted by region.
-    by_object: Table<ObjectInstanceHandle, SmallVec<[Association; 1]>>,
+    by_object: Table<ObjectInstanceHandle, SmallVec<Association, 1>>,
     by_region: Table<RegionHandle, BTreeSet<ObjectInstanceHandle>>,
     /// By registered class.
     #[serde(skip)]
@@ -81,7 +81,7 @@ impl Associations {
         keep: impl Fn(RegionHandle, AttributeHandle) -> bool,
     ) {
         let Some(all) = self.by_object.get_mut(&object) else { return };
-        all.retain(|association| {
+        all.retain_mut(|association| {
             let region = association.region;
             association.attributes =
                 association.attributes.filter(|attribute| keep(region, attribute));
@@ -161,7 +161,7 @@ impl Associations {
 }
 
 fn find(
-    by_object: &mut Table<ObjectInstanceHandle, SmallVec<[Association; 1]>>,
+    by_object: &mut Table<ObjectInstanceHandle, SmallVec<Association, 1>>,
     (object, region): Key,
 ) -> Option<&mut Association> {
     let all = by_object.get_mut(&object)?;

@@ -127,7 +127,7 @@ impl<T: Copy + Ord> Index<T> {
     fn cells_near(&self, extent: &Extent) -> impl Iterator<Item = (&Tree<T>, &Cell)> {
         let shares = |tree: &&Tree<T>| tree.dimensions.iter().any(|&it| extent.get(it).is_some());
         self.trees.iter().filter(shares).flat_map(|tree| {
-            let cells = tree.cells.locate_in_envelope_intersecting(&tree.cell(extent).envelope());
+            let cells = tree.cells.locate_in_envelope_intersecting(tree.cell(extent).envelope());
             cells.map(move |cell| (tree, cell))
         })
     }

@@ -19,8 +19,7 @@ impl Federation {
         if everybody {
             federates.extend(self.advisories.in_scope(object).map(|entry| entry.0));
         }
-        federates
-            .retain(|&mut federate| self.members[federate].switches.attribute_scope.is_tracked());
+        federates.retain(|&federate| self.members[federate].switches.attribute_scope.is_tracked());
         federates.sort_unstable();
         federates.dedup();
         let mut entered_anywhere = AttributeHandleSet::default();

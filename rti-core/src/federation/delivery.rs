@@ -43,7 +43,7 @@ impl Federation {
         if self.switches.delay_subscription_evaluation && message.removed_object().is_none() {
             // Anybody may have subscribed by the time that the message leaves its queue.
             (later, is_whole) = (self.members.handles(), false);
-            later.retain(|&mut other| other != message.sender && self.time[other].holds(&message));
+            later.retain(|&other| other != message.sender && self.time[other].holds(&message));
         }
 
         let repeats = self.routes.is_learning
@@ -63,7 +63,7 @@ impl Federation {
         if !later.is_empty() {
             // Nobody could be refused in the RTI's place, so its news is lost on a full queue.
             if message.sender == FederateHandle::RTI && message.removed_object().is_none() {
-                later.retain(|&mut federate| !self.time[federate].queue.is_full());
+                later.retain(|&federate| !self.time[federate].queue.is_full());
             }
             message.whole_in = is_whole.then_some(self.era);
             let message = Arc::new(message);

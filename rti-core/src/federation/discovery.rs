@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// Federates, each with a class that it subscribes to.
-pub type Audience = SmallVec<[(FederateHandle, ObjectClassHandle); 16]>;
+pub type Audience = SmallVec<(FederateHandle, ObjectClassHandle), 16>;
 
 impl Federation {
     /// Brings discoveries, advisories and offers up to date for one object. With `only`, the change
@@ -30,8 +30,7 @@ impl Federation {
         };
         let mut audience = self.audience(handle, object, only);
         let concerned: Federates = audience.iter().map(|entry| entry.0).chain(only).collect();
-        audience
-            .retain(|&mut (federate, class)| self.would_discover(federate, class, handle, object));
+        audience.retain(|&(federate, class)| self.would_discover(federate, class, handle, object));
         audience.sort_by_key(|entry| entry.1);
         for same_class in audience.chunk_by(|a, b| a.1 == b.1) {
             let federates: Federates = same_class.iter().map(|entry| entry.0).collect();

@@ -109,7 +109,7 @@ impl Federation {
         regions: &RegionHandleSet,
         out: &mut Post<'_>,
     ) {
-        let (mut moved, mut swept) = (SmallVec::<[_; 4]>::new(), Vec::new());
+        let (mut moved, mut swept) = (SmallVec::<_, 4>::new(), Vec::new());
         for region in regions {
             let fdd = &*self.fdd;
             swept.extend(self.declarations.move_region(fdd, region));

@@ -61,7 +61,7 @@ impl Federation {
         receivers: Federates,
         others: &[(View, FederateHandle)],
     ) {
-        let (kind, handles): (_, SmallVec<_>) = match message.content {
+        let (kind, handles): (_, SmallVec<_, _>) = match message.content {
             _ if message.sender == FederateHandle::RTI => return,
             Content::Update { object, ref values } if self.associations.of(object).is_empty() => {
                 let Some(shape) = self.objects[object].shape() else { return };

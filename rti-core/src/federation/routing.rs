@@ -127,7 +127,7 @@ impl Federation {
         federate: FederateHandle,
         class: ObjectClassHandle,
         update: &Message,
-    ) -> SmallVec<[&ByAttribute<Interest>; 2]> {
+    ) -> SmallVec<&ByAttribute<Interest>, 2> {
         let mut found = SmallVec::new();
         self.declarations
             .objects
@@ -179,7 +179,7 @@ impl Federation {
                 interests.map(|interest| &interest.rate).reduce(Rate::faster)?.clone(),
             ))
         };
-        let mut due: SmallVec<[_; 4]> = values.handles().filter_map(rate_of).collect();
+        let mut due: SmallVec<_, 4> = values.handles().filter_map(rate_of).collect();
         drop(subscriptions);
         due.retain(|(attribute, rate)| self.meters.pass(federate, object, *attribute, rate));
         let part = part_of(values.handles(), |attribute| {

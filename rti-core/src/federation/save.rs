@@ -156,7 +156,7 @@ impl Federation {
         let Some(&Save { time, .. }) = self.saves.pending() else { return };
         let (bounds, non_regulated_grant) = (self.time.bounds(), self.switches.non_regulated_grant);
         let mut waiting = self.members.handles();
-        waiting.retain(|&mut federate| !self.time[federate].is_frozen());
+        waiting.retain(|&federate| !self.time[federate].is_frozen());
         let (constrained, free): (Vec<_>, Vec<_>) =
             waiting.into_iter().partition(|&it| self.time[it].clock().is_constrained());
         let mut all_ready = true;

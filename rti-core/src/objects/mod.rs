@@ -13,7 +13,7 @@ use rti_protocol::{
     *,
 };
 use serde::{Deserialize, Serialize};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use self::set::ObjectSet;
 use crate::{ByFederate, message::Message, names::Names};
@@ -45,12 +45,12 @@ pub struct Object {
     coordinate: u32,
     name: Option<Arc<str>>,
     /// Sorted by federate, each with its known class.
-    knowers: SmallVec<[(FederateHandle, ObjectClassHandle); 2]>,
+    knowers: SmallVec<(FederateHandle, ObjectClassHandle), 2>,
     /// For each of `knowers`, the bits of every [`Use`] that it has made of the object.
-    uses: SmallVec<[u8; 16]>,
+    uses: SmallVec<u8, 16>,
     /// Sorted by federate.
     #[serde(skip)]
-    owners: SmallVec<[Owner; 1]>,
+    owners: SmallVec<Owner, 1>,
     fate: Fate,
 }
 
@@ -201,8 +201,8 @@ impl Objects {
         registrar.known.insert(handle);
         // Coordinates lie below the dimension's upper bound, which is the greatest 32-bit number.
         self.numbered = (self.numbered + 1) % u32::MAX;
-        let knowers = smallvec![(federate, class)];
-        let owners = smallvec![Owner { federate, known_class: class, owned }];
+        let knowers = SmallVec::from([(federate, class)]);
+        let owners = SmallVec::from([Owner { federate, known_class: class, owned }]);
         self.all.insert(
             handle,
             Object {
@@ -210,7 +210,7 @@ impl Objects {
                 coordinate: self.numbered,
                 name,
                 knowers,
-                uses: smallvec![0],
+                uses: SmallVec::from([0]),
                 owners,
                 fate: Fate::Live,
             },

@@ -88,7 +88,7 @@ proto! {
         out.message(|out| _ = out.put(&handle).bytes(value));
     }),
     |field, terms| {
-        let mut pairs = SmallVec::<[_; 8]>::new();
+        let mut pairs = SmallVec::<_, 8>::new();
         for entry in repeated(field.bytes) {
             let [handle, value] = fields(entry?.bytes)?;
             pairs.push((H::get(handle, terms)?, value.bytes));

@@ -17,7 +17,7 @@ pub struct Regions {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Region {
-    draft: SmallVec<[(DimensionHandle, Option<RangeBounds>); 2]>,
+    draft: SmallVec<(DimensionHandle, Option<RangeBounds>), 2>,
     committed: Option<Extent>,
 }
 

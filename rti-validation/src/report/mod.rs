@@ -4,7 +4,7 @@ mod axis;
 mod plot;
 
 use anyhow::Result;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 use plot::{BOUND, CANDIDATE, Line, REFERENCE, RESIDUAL, plot};
 use rayon::prelude::*;
 
@@ -34,7 +34,7 @@ pub fn report(comparison: &Comparison) -> Result<String> {
                 meta http-equiv="Content-Security-Policy"
                     content="default-src 'none'; style-src 'unsafe-inline'";
                 title { "Validation of " (comparison.candidate) }
-                style { (PreEscaped(include_str!("style.css"))) }
+                style { (Html::from_already_escaped_const(include_str!("style.css"))) }
             }
             body {
                 (overview(comparison))
@@ -48,7 +48,7 @@ pub fn report(comparison: &Comparison) -> Result<String> {
     Ok(page.into_string())
 }
 
-fn overview(comparison: &Comparison) -> Markup {
+fn overview(comparison: &Comparison) -> Html {
     let Comparison { passed, criteria, .. } = comparison;
     html! {
         h1 { "Validation report" }
@@ -84,7 +84,7 @@ fn overview(comparison: &Comparison) -> Markup {
     }
 }
 
-fn section(name: &str, outcome: &Outcome, has_plots: bool) -> Result<Markup> {
+fn section(name: &str, outcome: &Outcome, has_plots: bool) -> Result<Html> {
     let Statistics { ks, rms_error, spectrum, .. } = &outcome.statistics;
     Ok(html! {
         h2 { (name) }
@@ -104,7 +104,7 @@ fn section(name: &str, outcome: &Outcome, has_plots: bool) -> Result<Markup> {
     })
 }
 
-fn over_time(Pairs { times, reference, candidate }: &Pairs) -> Result<Markup> {
+fn over_time(Pairs { times, reference, candidate }: &Pairs) -> Result<Html> {
     let residuals = Vec::from_iter(candidate.iter().zip(reference).map(|(c, r)| c - r));
     let both = [Line(REFERENCE, reference), Line(CANDIDATE, candidate)];
     Ok(html! {
@@ -113,7 +113,7 @@ fn over_time(Pairs { times, reference, candidate }: &Pairs) -> Result<Markup> {
     })
 }
 
-fn over_frequency(spectrum: &Spectrum) -> Result<Markup> {
+fn over_frequency(spectrum: &Spectrum) -> Result<Html> {
     if spectrum.frequencies == 0 {
         return Ok(html! { p { "Neither series varies, so there is no spectrum to plot." } });
     }

@@ -1,7 +1,7 @@
 //! Lines as an SVG figure, whose size does not grow with their length.
 
 use anyhow::Result;
-use maud::{Markup, PreEscaped, html};
+use maud::{Html, html};
 use plotters::prelude::*;
 
 use super::axis::Axis;
@@ -37,7 +37,7 @@ pub(super) fn plot(
     titles: [&str; 2],
     xs: &[f64],
     lines: &[Line<'_>],
-) -> Result<Markup> {
+) -> Result<Html> {
     let x = Axis::over([xs[0], xs[xs.len() - 1]].into_iter(), 0.01);
     let outlines = Vec::from_iter(lines.iter().map(|Line(pen, ys)| (*pen, outline(&x, xs, ys))));
     let y = Axis::over(outlines.iter().flat_map(|it| &it.1).map(|point| point.1), 0.05);
@@ -74,7 +74,7 @@ pub(super) fn plot(
                 }
             }
             // It holds only our own words and numbers.
-            (PreEscaped(svg))
+            (Html::from_already_escaped(svg))
         }
     })
 }

@@ -5,6 +5,8 @@
 #[path = "../../../fom/tests/arbitrary/mod.rs"]
 mod arbitrary;
 
+// Only generated code names it, and without the models there is none.
+use federate_sdk as _;
 use std::{fmt::Debug, sync::LazyLock};
 
 use fom::{

@@ -76,7 +76,7 @@ impl Federation {
     /// The regions of one member, or of all.
     pub fn regions(&self, federate: Option<&str>, window: Window) -> Result<Page<RegionStatus>> {
         let creators = match federate {
-            Some(name) => Federates::from_elem(self.members.handle_of(name)?, 1),
+            Some(name) => Federates::from([self.members.handle_of(name)?]),
             None => self.members.handles(),
         };
         let by_creator = creators.iter().map(|&creator| self.declarations[creator].regions.iter());

@@ -83,10 +83,7 @@ impl<'a> Sample<'a> {
             "ObjectInstanceHandle" | "RegionHandle" | "MessageRetractionHandle" => {
                 let federate = if kind == "RegionHandle" { "creator" } else { "registrar" };
                 let shows = format!("{kind} {{ {federate}: FederateHandle(1), serial: {serial} }}");
-                (
-                    wrapped(words(&[8, 1, serial])),
-                    Some(shows).filter(|_| !kind.starts_with("Message")),
-                )
+                (wrapped(words(&[8, 1, serial])), (!kind.starts_with("Message")).then_some(shows))
             }
             _ if kind.ends_with("Handle") => {
                 (wrapped(words(&[4, serial])), Some(format!("{kind}({serial})")))
