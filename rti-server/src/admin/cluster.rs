@@ -53,18 +53,26 @@ async fn drain(
 
 pub async fn forward(
     State(rti): State<Directory>,
-    request: Request,
+    mut request: Request,
     next: Next,
 ) -> Result<Response, Refusal> {
     // One that has lost its home for good is not running here either, and can still be destroyed.
-    if let Some(node) = rti.node()
+    while let Some(node) = rti.node()
         && let Ok(Query(About { federation })) = Query::try_from_uri(request.uri())
         && let Ok(Location::At(home)) = rti.locate(&federation).await
     {
-        return pass_on(request, node.open_admin(home)).await.map_err(|error| {
-            let cause = format!("the federation's home, node {home}, has not answered: {error}");
-            Refusal(StatusCode::BAD_GATEWAY, cause)
-        });
+        let (head, body) = request.into_parts();
+        request = Request::from_parts(head.clone(), Body::empty());
+        match pass_on(Request::from_parts(head, body), node.open_admin(home)).await {
+            Ok(response) => return Ok(response),
+            // An order may have been carried out, but a question can be put to the next home.
+            Err(_) if request.method().is_safe() && !node.cluster.view().has(home) => {}
+            Err(error) => {
+                let cause =
+                    format!("the federation's home, node {home}, has not answered: {error}");
+                return Err(Refusal(StatusCode::BAD_GATEWAY, cause));
+            }
+        }
     }
     Ok(next.run(request).await)
 }

@@ -116,7 +116,12 @@ impl Line {
                     return Poll::Ready(Ok(count));
                 }
                 Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => error.to_string(),
-                _ => "it closed its connection".into(),
+                _ => {
+                    if self.stream().is_some_and(|stream| !stream.is_resumable()) {
+                        self.grace = Duration::ZERO;
+                    }
+                    "it closed its connection".into()
+                }
             };
             if self.is_up() {
                 self.health = Health::Ending { cause };
@@ -229,7 +234,9 @@ impl Line {
     }
 
     pub fn go_on(&mut self, mut stream: Stream, answer: Vec<u8>) {
-        self.grace = if stream.is_resumable() { self.most_grace } else { Duration::ZERO };
+        // Any federate can outlive its edge.
+        let may_break = stream.is_resumable() || matches!(stream, Stream::Relayed(_));
+        self.grace = if may_break { self.most_grace } else { Duration::ZERO };
         (self.stream, self.preamble, self.health) = (Some(stream), answer.into(), Health::Up);
     }
 

@@ -81,7 +81,12 @@ impl Connection {
     /// Opens the session.
     pub fn welcome(&mut self) {
         let restart = self.directory.journals().map_or(Duration::ZERO, |_| RESTART);
-        let (grace, output) = (self.line.grace() + restart, &mut self.session.buffers.output);
+        // In a cluster, even shared memory can break while the session lasts.
+        let grace = match self.directory.cluster() {
+            Some(_) => self.directory.config().resume_grace,
+            None => self.line.grace(),
+        };
+        let (grace, output) = (grace + restart, &mut self.session.buffers.output);
         match &mut self.session.protocol {
             Protocol::Native(session) => session.welcome(grace, output),
             Protocol::Federate(session) => session.welcome(output),
