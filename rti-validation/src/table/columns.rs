@@ -40,7 +40,7 @@ impl Table<'_> {
             }
         }
 
-        let mut run = Run { warnings: Vec::from_iter(self.guess.clone()), ..Run::default() };
+        let mut run = Run::default();
         if clock == Some(Clock::TimeOfDay) && pass_midnights(&mut times) {
             run.warnings.push("its time of day goes back, which is taken for the next day".into());
         }

@@ -11,7 +11,7 @@ use std::borrow::Cow;
 use anyhow::{Result, anyhow, bail};
 use cells::quoted;
 pub use cells::{Decimal, is_number};
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
 use layout::Layout;
 pub use rows::{Row, Rows};
 
@@ -33,8 +33,6 @@ pub struct Table<'a> {
     decimal: Decimal,
     /// How the decimal mark is known.
     evidence: String,
-    /// A warning, if the encoding is a guess.
-    guess: Option<String>,
 }
 
 const GARBLED: &str =
@@ -43,12 +41,7 @@ const GARBLED: &str =
 impl<'a> Table<'a> {
     /// Finds the table in a file's bytes.
     pub fn new(bytes: &'a [u8], dialect: Dialect) -> Result<Self> {
-        let is_guessed = dialect.encoding.is_none() && is_of_single_bytes(bytes);
-        let usual = if is_guessed { WINDOWS_1252 } else { UTF_8 };
-        let (text, encoding, is_garbled) = dialect.encoding.unwrap_or(usual).decode(bytes);
-        let guess = is_guessed.then(|| {
-            "it is not in UTF-8, so it is read as windows-1252; --encoding names another".into()
-        });
+        let (text, encoding, is_garbled) = dialect.encoding.unwrap_or(UTF_8).decode(bytes);
         let layout = Layout::of(&text, dialect.header_line).map_err(|error| {
             match is_garbled || text.contains('\0') {
                 true => anyhow!("it is not text in {}; {GARBLED} ({error})", encoding.name()),
@@ -59,7 +52,7 @@ impl<'a> Table<'a> {
             Some(decimal) => (decimal, "--decimal".into()),
             None => find_decimal(&text, &layout)?,
         };
-        Ok(Self { text, layout, decimal, evidence, guess })
+        Ok(Self { text, layout, decimal, evidence })
     }
 
     /// The columns' names.
@@ -86,12 +79,6 @@ impl<'a> Table<'a> {
         other.number(cell).filter(|it| it.is_finite())?;
         Some(format!("{} has a decimal {other}, but {evidence} has a {decimal}", quoted(cell)))
     }
-}
-
-/// Whether it is text beyond ASCII, none of which is UTF-8: what Excel saves as CSV.
-fn is_of_single_bytes(bytes: &[u8]) -> bool {
-    let is_plain = |text: &str| text.is_ascii() && !text.contains('\0');
-    !bytes.is_ascii() && bytes.utf8_chunks().all(|chunk| is_plain(chunk.valid()))
 }
 
 /// The mark of the first number that can be read in only one way.

@@ -92,10 +92,8 @@ fn encodings() {
     }
     reads_as_clean([&windows_1252("Prüfung bei 20 °C\n"), CLEAN.as_bytes()].concat(), "");
     let old = windows_1252(&german());
-    reads_as_clean(&old, "");
-    compare(REFERENCE, &old, "").ends(0, "it is read as windows-1252");
-    compare(REFERENCE, &old, "--encoding utf-8")
-        .ends(1, "\"b.csv\": line 1: \"H\u{fffd}he\" is garbled");
+    compare(REFERENCE, &old, "").ends(1, "\"b.csv\": line 1: \"H\u{fffd}he\" is garbled");
+    compare(REFERENCE, &old, "").ends(1, "--encoding windows-1252");
     reads_as_clean(old, "--encoding ,windows-1252");
     let unmarked = Vec::from_iter(CLEAN.encode_utf16().flat_map(u16::to_le_bytes));
     compare(REFERENCE, &unmarked, "").ends(1, "it is not text in UTF-8");

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
-use fom::encoding::dynamic::Value;
-use indexmap::IndexMap;
 use rti_protocol::{admin::Time, tap::Kind};
 use rti_validation::{Run, Table};
 use serde::Deserialize;
-use serde_json::Value as Json;
 
-use super::signals::{Message, Signals};
+use super::{
+    numbers::Numbers,
+    signals::{Message, Signals},
+};
 use crate::{commands::export, text::Printable, traffic::Recording};
 
 pub fn recording(path: &Path, mut signals: Signals<'_>) -> Result<Run> {
@@ -39,7 +39,7 @@ pub fn exported_json(bytes: &[u8], mut signals: Signals<'_>) -> Result<Run> {
         class: Option<String>,
         object: Option<String>,
         #[serde(default)]
-        values: IndexMap<String, Json>,
+        values: Numbers,
     }
     for entry in serde_json::Deserializer::from_slice(bytes).into_iter() {
         let Entry { wall, kind, time, federate, class, object, values } =
@@ -47,25 +47,9 @@ pub fn exported_json(bytes: &[u8], mut signals: Signals<'_>) -> Result<Run> {
                 anyhow!("it is not from `rtictl export --json`: {}", Printable(&error.to_string()))
             })?;
         let names = [&federate, &class, &object].map(or_empty);
-        signals.add_values(&Message { kind, wall, time, names }, &numbers_in(values));
+        signals.add_values(&Message { kind, wall, time, names }, values.fields());
     }
     Ok(signals.finish())
-}
-
-fn numbers_in(fields: impl IntoIterator<Item = (String, Json)>) -> IndexMap<String, Value> {
-    fields.into_iter().map(|(name, json)| (name, numbers(json))).collect()
-}
-
-/// Without its strings. `Value`'s own reader tries each variant in turn, which is too slow.
-fn numbers(json: Json) -> Value {
-    let number = match json {
-        Json::Object(fields) => return Value::Record(numbers_in(fields)),
-        Json::Array(elements) => return Value::Array(elements.into_iter().map(numbers).collect()),
-        Json::Bool(truth) => return Value::Boolean(truth),
-        Json::String(text) if matches!(&*text, "NaN" | "inf" | "-inf") => text.parse().ok(),
-        other => other.as_f64(),
-    };
-    number.map_or(Value::Nothing, Value::Float)
 }
 
 pub fn exported_csv(table: &Table<'_>, mut signals: Signals<'_>) -> Result<Run> {

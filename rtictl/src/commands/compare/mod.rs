@@ -2,6 +2,7 @@
 
 mod entries;
 mod files;
+mod numbers;
 mod signals;
 
 use std::{fmt, fs, path::PathBuf, process::ExitCode, thread};
