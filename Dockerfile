@@ -2,10 +2,11 @@
 FROM rust:1-bookworm AS build
 WORKDIR /src
 COPY . .
-RUN cargo build --locked --release -p rti-server -p rtictl
+RUN cargo build --locked --release -p rti-server -p rtictl -p rti-dis
 
 FROM debian:bookworm-slim
-COPY --from=build /src/target/release/rti-server /src/target/release/rtictl /usr/local/bin/
+COPY --from=build /src/target/release/rti-server /src/target/release/rtictl \
+    /src/target/release/rti-dis /usr/local/bin/
 RUN useradd --system --create-home --home-dir /data partita
 USER partita
 VOLUME /data
