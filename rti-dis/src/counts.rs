@@ -7,6 +7,8 @@ use std::{
 
 use serde::Serialize;
 
+use crate::rpr::Key;
+
 /// Totals since the gateway started.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Counts {
@@ -22,7 +24,7 @@ pub struct Counts {
     pub other_exercise: u64,
     /// What the other side has already.
     pub echoes: u64,
-    /// Datagrams and PDUs lost to a limit, or to a failed send.
+    /// Datagrams and PDUs lost to a limit, to a clash of identifiers, or to a failed send.
     pub dropped: u64,
 }
 
@@ -32,6 +34,8 @@ pub enum Skip {
     Malformed(String),
     Unmapped(String),
     Dropped(String),
+    /// Another gateway has registered its name.
+    Taken(Key),
     OtherExercise(u8),
     Echo,
 }
@@ -59,6 +63,10 @@ impl Tally {
             Skip::Malformed(cause) => (&mut counts.malformed, malformed, "malformed", cause),
             Skip::Unmapped(cause) => (&mut counts.unmapped, unmapped, "unmapped", cause),
             Skip::Dropped(cause) => (&mut counts.dropped, dropped, "dropped", cause),
+            Skip::Taken(key) => {
+                let cause = format!("another gateway carries a {key} already");
+                return self.skip(Skip::Dropped(cause), source);
+            }
             Skip::OtherExercise(id) => (&mut counts.other_exercise, foreign, "in exercise", id),
             Skip::Echo => return counts.echoes += 1,
         };

@@ -42,6 +42,25 @@ pub enum Error {
          BaseEntity.PhysicalEntity; give --fom with the RPR FOM 2.0 to add them"
     )]
     NotRpr(String),
+    /// The federation is on another version of the RPR FOM.
+    #[error(
+        "the federation {federation:?} is on the RPR FOM {version}, since it has {sign}; the \
+         gateway knows only the encodings of version 2.0"
+    )]
+    OtherVersion {
+        /// Its name.
+        federation: String,
+        /// The major version.
+        version: u8,
+        /// The attribute that shows it.
+        sign: String,
+    },
+    /// A gateway that joined earlier serves the same exercise on the same network.
+    #[error(
+        "the gateway at {0} already joins this exercise to the federation, and a second would \
+         carry each event twice; give this one another network or --exercise"
+    )]
+    Redundant(std::net::SocketAddr),
     /// The RTI has ended the membership.
     #[error("the gateway is no longer joined: {0}")]
     Ended(String),

@@ -1,11 +1,16 @@
 //! DIS on the wire.
 
 mod bundle;
+mod inlet;
+mod outlet;
 mod pdu;
-mod sockets;
 mod stamp;
 
 pub use bundle::split;
+pub use inlet::{Datagram, Inlet};
+pub use outlet::Outlet;
 pub use pdu::{Header, Pdu, content};
-pub use sockets::{Datagram, Inlet, Outlet};
 pub use stamp::Stamp;
+
+/// What is asked of the system for each socket.
+const SOCKET_BUFFER: usize = 8 << 20;

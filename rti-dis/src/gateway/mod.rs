@@ -4,12 +4,16 @@ mod bridge;
 mod classes;
 mod events;
 mod exercise;
+mod peers;
 mod proxies;
 mod recent;
 mod reflections;
+mod reservations;
 mod session;
+mod version;
 
 use std::{
+    collections::VecDeque,
     net::SocketAddr,
     sync::atomic::{AtomicBool, Ordering::Relaxed},
     time::{Duration, Instant},
@@ -19,28 +23,32 @@ use federate_sdk::{Federate, FederationSpec, ResignAction};
 
 use self::{
     exercise::Exercise,
+    peers::NAME,
+    reservations::Reservations,
     session::{Phase, Session},
 };
 use crate::{
     Counts, Error, Result, Settings,
     counts::Tally,
-    dis::{Inlet, Outlet},
+    dis::{Datagram, Inlet, Outlet},
     rpr::Names,
 };
 
-/// How every gateway's name as a federate begins, by which they know each other.
-const NAME: &str = "rti-dis";
 /// How often heartbeats and time-outs are looked for.
 const TICK: Duration = Duration::from_millis(50);
 /// How long each side may keep the other waiting. The federation has longer: PDUs wait in the
 /// queue, while the RTI drops best-effort updates for a federate that falls behind.
 const DIS_TURN: Duration = Duration::from_millis(2);
 const HLA_TURN: Duration = Duration::from_millis(8);
+/// How many datagrams are looked through together for new entities.
+const BATCH: usize = 256;
 const REPORT: Duration = Duration::from_mins(1);
 
 /// A gateway that has joined its federation and opened its sockets.
 pub struct Gateway {
     inlet: Inlet,
+    /// Taken from the queue, and next in turn.
+    batch: VecDeque<Datagram>,
     sides: Sides,
     session: Session,
 }
@@ -50,6 +58,7 @@ struct Sides {
     federate: Federate,
     exercise: Exercise,
     names: Names,
+    reservations: Reservations,
     tally: Tally,
     /// The last entity number that was made up for an HLA object.
     last_number: u16,
@@ -66,12 +75,14 @@ impl Gateway {
             federate: Federate::connect(&settings.rti).await?,
             exercise: Exercise::new(outlet, &settings),
             names: Names::default(),
+            reservations: Reservations::default(),
             tally: Tally::default(),
             last_number: 0,
             settings,
         };
         sides.join().await?;
-        Ok(Self { inlet, session: Session::declare(&mut sides).await?, sides })
+        let session = Session::declare(&mut sides).await?;
+        Ok(Self { inlet, batch: VecDeque::new(), session, sides })
     }
 
     /// The address that PDUs are heard on.
@@ -82,7 +93,10 @@ impl Gateway {
     /// Carries traffic until `stop` is set, then takes each side's objects off the other.
     pub async fn run(mut self, stop: &AtomicBool) -> Result<Counts> {
         let outcome = self.serve(stop).await;
-        self.session.withdraw(&mut self.sides);
+        // Otherwise the other gateway goes on sending those objects.
+        if !matches!(outcome, Err(Error::Redundant(_))) {
+            self.session.withdraw(&mut self.sides);
+        }
         self.sides.tally.counts.dropped += self.inlet.take_overflowed();
         // Dropping the federate resigns it, also in the middle of a save.
         outcome.map(|()| self.sides.tally.counts)
@@ -102,7 +116,8 @@ impl Gateway {
                 tracing::info!("{:?}", self.sides.tally.counts);
             }
             self.sides.exercise.flush(&mut self.sides.tally);
-            if !is_busy {
+            // The end of a save may have come since the turn of DIS.
+            if !is_busy && (self.batch.is_empty() || self.session.phase == Phase::Held) {
                 self.wait(tick).await?;
             }
             if self.session.phase == Phase::Restored {
@@ -118,7 +133,12 @@ impl Gateway {
         }
         let start = Instant::now();
         while start.elapsed() < DIS_TURN {
-            let Ok(datagram) = self.inlet.queue.try_recv() else { return Ok(false) };
+            if self.batch.is_empty() {
+                self.batch
+                    .extend(std::iter::from_fn(|| self.inlet.queue.try_recv().ok()).take(BATCH));
+                self.session.foresee(&self.batch, &mut self.sides).await?;
+            }
+            let Some(datagram) = self.batch.pop_front() else { return Ok(false) };
             self.session.hear(&datagram, &mut self.sides).await?;
         }
         Ok(true)
@@ -137,18 +157,19 @@ impl Gateway {
         if let lost @ 1.. = self.inlet.take_overflowed() {
             self.sides.tally.overflow(lost);
         }
-        if self.inlet.queue.is_empty() {
+        if self.batch.is_empty() && self.inlet.queue.is_empty() {
             self.session.heard_until = now;
         }
         self.session.tick(now, &mut self.sides).await
     }
 
     async fn wait(&mut self, until: Instant) -> Result<()> {
-        let Self { inlet, sides, session } = self;
+        let Self { inlet, batch, sides, session } = self;
         let timeout = until.saturating_duration_since(Instant::now());
         tokio::select! {
             Some(datagram) = inlet.queue.recv(), if session.phase == Phase::Running => {
-                session.hear(&datagram, sides).await
+                batch.push_back(datagram);
+                Ok(())
             }
             callback = sides.federate.next_callback_within(timeout) => match callback? {
                 Some(callback) => session.take(callback, sides).await,
@@ -162,7 +183,7 @@ impl Gateway {
         self.session.withdraw(&mut self.sides);
         let action = ResignAction::CancelThenDeleteThenDivest;
         self.sides.federate.resign_federation_execution(action).await?;
-        self.sides.names = Names::default();
+        (self.sides.names, self.sides.reservations) = Default::default();
         self.sides.join().await?;
         self.session = Session::declare(&mut self.sides).await?;
         Ok(())
@@ -172,7 +193,7 @@ impl Gateway {
 impl Sides {
     async fn join(&mut self) -> Result<()> {
         let Self { federate, settings, exercise, .. } = self;
-        let (name, federation) = (format!("{NAME}-{}", exercise.source()), &settings.federation);
+        let (name, federation) = (peers::name(exercise.source()), &settings.federation);
         let modules = settings.modules()?;
         let joining =
             federate.join_federation_execution_with_modules(&name, NAME, federation, &*modules);
@@ -187,6 +208,6 @@ impl Sides {
             }
             joined => joined?,
         };
-        Ok(())
+        version::check(federate, federation).await
     }
 }

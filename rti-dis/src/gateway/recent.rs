@@ -1,10 +1,11 @@
 //! Remembering PDUs for a moment, to know them when they come back.
 
 use std::{
-    collections::HashSet,
-    hash::{BuildHasher, RandomState},
+    hash::BuildHasher,
     time::{Duration, Instant},
 };
+
+use foldhash::{HashSet, quality::RandomState};
 
 use crate::dis;
 
@@ -17,7 +18,7 @@ pub struct Recent {
 
 impl Default for Recent {
     fn default() -> Self {
-        Self { hasher: RandomState::new(), periods: Default::default(), since: Instant::now() }
+        Self { hasher: RandomState::default(), periods: Default::default(), since: Instant::now() }
     }
 }
 

@@ -1,12 +1,12 @@
 //! From HLA to DIS: what is known of other federates' objects, and when it is sent.
 
 use std::{
-    collections::HashMap,
     sync::Arc,
     time::{Duration, Instant},
 };
 
 use federate_sdk::{AttributeValues, Error, ObjectClassHandle, ObjectInstanceHandle};
+use foldhash::HashMap;
 
 use super::{
     Sides,
@@ -25,6 +25,8 @@ const UNASKED: Duration = Duration::from_millis(500);
 const GRACE: Duration = Duration::from_secs(1);
 /// How much of a tick may go on requests for values, each of which waits for the RTI.
 const ASKING: Duration = Duration::from_millis(5);
+/// So many objects are worth asking for by class, if they are also a quarter of all.
+const CROWD: usize = 64;
 /// Higher entity numbers have special meanings.
 const NUMBERS: u16 = 0xFFFC;
 
@@ -123,28 +125,36 @@ impl<T: Object> Reflections<T> {
         classes: &Classes<T>,
         sides: &mut Sides,
     ) -> Result<()> {
-        let (start, heartbeat) = (Instant::now(), sides.settings.heartbeat);
-        for (&object, it) in &mut self.0 {
-            let is_due =
-                now >= it.next_request && (it.first_asked.is_none() || !it.state.is_complete());
-            let Some(class) = is_due.then(|| classes.get(it.class)).flatten() else { continue };
+        let (start, heartbeat, known) = (Instant::now(), sides.settings.heartbeat, self.0.len());
+        let due = Vec::from_iter(self.0.iter_mut().filter(|(_, it)| {
+            now >= it.next_request && (it.first_asked.is_none() || !it.state.is_complete())
+        }));
+        let is_crowd = due.len() >= CROWD.max(known / 4);
+        let (federate, tag) = (&mut sides.federate, Stamp::now().tag());
+        let mut by_class = HashMap::<_, Members>::default();
+        for (&object, it) in due {
             it.first_asked.get_or_insert(now);
             it.next_request = now + heartbeat;
-            if it.missing != 0 {
-                let (missing, tag) = (class.attributes.handles(it.missing), Stamp::now().tag());
-                match sides
-                    .federate
-                    .request_instance_attribute_value_update(object, missing, tag)
-                    .await
-                {
-                    // Its removal is on the way.
-                    Err(Error::ObjectInstanceNotKnown(_)) => {}
-                    asked => asked?,
-                }
-                if start.elapsed() > ASKING {
-                    break;
-                }
+            let Some(class) = classes.get(it.class).filter(|_| it.missing != 0) else { continue };
+            if is_crowd {
+                *by_class.entry(class.handle).or_default() |= it.missing;
+                continue;
             }
+            let missing = class.attributes.handles(it.missing);
+            match federate.request_instance_attribute_value_update(object, missing, &tag).await {
+                // Its removal is on the way.
+                Err(Error::ObjectInstanceNotKnown(_)) => {}
+                asked => asked?,
+            }
+            if start.elapsed() > ASKING {
+                break;
+            }
+        }
+        for (class, missing) in
+            by_class.into_iter().filter_map(|(it, of)| Some((classes.get(it)?, of)))
+        {
+            let missing = class.attributes.handles(missing);
+            federate.request_class_attribute_value_update(class.handle, missing, &tag).await?;
         }
         Ok(())
     }

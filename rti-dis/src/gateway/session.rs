@@ -1,17 +1,20 @@
 //! One membership of the federation: where each PDU and each callback goes.
 
-use std::{collections::HashMap, time::Instant};
+use std::{collections::VecDeque, net::SocketAddr, time::Instant};
 
 use dis_rs::model::PduBody;
-use federate_sdk::{Callback, Federate, FederateHandle};
+use federate_sdk::Callback;
 
-use super::{NAME, Sides, bridge::Bridge, events::Events, proxies::Report};
+use super::{Sides, bridge::Bridge, events::Events, peers::Peers, proxies::Report};
 use crate::{
     Error, Result,
     counts::Skip,
-    dis::{self, Datagram, Pdu, Stamp},
+    dis::{self, Datagram, Header, Pdu, Stamp},
     rpr::{Entity, Key, Presence, Radio},
 };
+
+/// How many names are reserved in one call.
+const NEWCOMERS: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Phase {
@@ -28,7 +31,7 @@ pub struct Session {
     entities: Bridge<Entity>,
     radios: Bridge<Radio>,
     events: Events,
-    are_gateways: HashMap<FederateHandle, bool>,
+    peers: Peers,
 }
 
 impl Session {
@@ -47,23 +50,55 @@ impl Session {
                 lacking.join(", ")
             );
         }
-        let (heard_until, are_gateways) = (Instant::now(), HashMap::new());
-        Ok(Self { phase: Phase::Running, heard_until, entities, radios, events, are_gateways })
+        let (heard_until, peers) = (Instant::now(), Peers::default());
+        Ok(Self { phase: Phase::Running, heard_until, entities, radios, events, peers })
+    }
+
+    /// Saves each new entity or radio among `datagrams` a round trip for its name.
+    pub async fn foresee(&self, datagrams: &VecDeque<Datagram>, sides: &mut Sides) -> Result<()> {
+        let Sides { federate, reservations, names, settings, .. } = sides;
+        let pdus = datagrams.iter().flat_map(|datagram| dis::split(&datagram.bytes)).flatten();
+        let pdus =
+            pdus.filter(|pdu| Header::read(pdu).is_ok_and(|it| it.exercise == settings.exercise));
+        let newcomers = pdus.filter_map(|pdu| Key::of_pdu(&Pdu::read(pdu).ok()?)).filter(|&key| {
+            let (entities, radios) = (&self.entities.proxies, &self.radios.proxies);
+            !(entities.is_heard(key) || radios.is_heard(key) || names.is_native(key))
+        });
+        reservations.reserve_ahead(newcomers.take(NEWCOMERS), federate).await
     }
 
     pub async fn hear(&mut self, datagram: &Datagram, sides: &mut Sides) -> Result<()> {
-        self.heard_until = datagram.arrived;
+        let &Datagram { source, arrived, .. } = datagram;
+        self.heard_until = arrived;
         for bytes in dis::split(&datagram.bytes) {
-            let skip = match bytes.and_then(|bytes| sides.exercise.admit(bytes, datagram.source)) {
-                Ok((pdu, stamp)) => self.carry(pdu, stamp, datagram.arrived, sides).await?,
+            let skip = match self.admit(bytes, source, sides).await? {
+                Ok((pdu, stamp)) => self.carry(pdu, stamp, arrived, sides).await?,
                 Err(skip) => Some(skip),
             };
+            if let Some(Skip::Taken(_)) = skip {
+                self.peers.suspect(sides);
+            }
             match skip {
-                Some(skip) => sides.tally.skip(skip, datagram.source),
+                Some(skip) => sides.tally.skip(skip, source),
                 None => sides.tally.counts.from_dis += 1,
             }
         }
         Ok(())
+    }
+
+    /// Reads a PDU, if it is from a simulator of this exercise.
+    async fn admit(
+        &mut self,
+        bytes: Result<&[u8], Skip>,
+        source: SocketAddr,
+        sides: &mut Sides,
+    ) -> Result<Result<(Pdu, Stamp), Skip>> {
+        let admitted = bytes.and_then(|bytes| Ok((bytes, sides.exercise.admit(bytes, source)?)));
+        Ok(match admitted {
+            Ok(_) if self.peers.has_source(source, sides).await? => Err(Skip::Echo),
+            Ok((bytes, stamp)) => sides.exercise.read(bytes).map(|pdu| (pdu, stamp)),
+            Err(skip) => Err(skip),
+        })
     }
 
     /// Passes a PDU on to the federation, or tells why not.
@@ -75,19 +110,17 @@ impl Session {
         sides: &mut Sides,
     ) -> Result<Option<Skip>> {
         let unmapped = |cause| Ok(Some(Skip::Unmapped(cause)));
-        let (key, (state, presence)) = match &pdu {
-            Pdu::EntityState { body, marking, capabilities } => {
-                (Key::entity(body.entity_id), Entity::of(body, *marking, *capabilities))
+        let (key, (state, presence)) = match (&pdu, Key::of_pdu(&pdu)) {
+            (Pdu::EntityState { body, marking, capabilities }, Some(key)) => {
+                (key, Entity::of(body, *marking, *capabilities))
             }
-            Pdu::Plain(PduBody::EntityStateUpdate(update)) => {
-                let key = Key::entity(update.entity_id);
+            (Pdu::Plain(PduBody::EntityStateUpdate(update)), Some(key)) => {
                 let Some(state) = self.entities.proxies.state(key) else {
                     return unmapped(format!("an update of {key} before its Entity State"));
                 };
                 (key, state.clone().updated(update))
             }
-            Pdu::Transmitter { body, modulation, pattern } => {
-                let key = Key::radio(body.radio_reference_id, body.radio_number);
+            (Pdu::Transmitter { body, modulation, pattern }, Some(key)) => {
                 let state = Radio::of(body, *modulation, pattern, &sides.names);
                 let report = Report { state, stamp, arrived };
                 return self.radios.hear(key, report, Presence::Active, sides).await;
@@ -107,14 +140,26 @@ impl Session {
         let federate = &mut sides.federate;
         match callback {
             Callback::ReceiveInteraction { class, values, tag, delivery } => {
-                let is_relayed = self.is_gateway(delivery.producer, federate).await;
-                let Sides { exercise, names, tally, .. } = sides;
+                let is_relayed = self.peers.has_producer(delivery.producer, federate).await;
+                let (Sides { exercise, names, tally, .. }, stamp) =
+                    (&mut *sides, Stamp::of_tag(&tag));
                 match self.events.pdu(class, &values, names) {
-                    Some(Ok(pdu)) if is_relayed => exercise.relay(pdu, Stamp::of_tag(&tag), tally),
-                    Some(Ok(pdu)) => exercise.send(pdu, Stamp::of_tag(&tag), tally),
+                    Some(Ok(pdu)) if is_relayed => {
+                        if let Err(echo) = exercise.relay(pdu, stamp, tally) {
+                            tally.skip(echo, "an interaction");
+                            self.peers.suspect(sides);
+                        }
+                    }
+                    Some(Ok(pdu)) => exercise.send(pdu, stamp, tally),
                     Some(Err(skip)) => tally.skip(skip, "an interaction"),
                     None => {}
                 }
+            }
+            Callback::ObjectInstanceNameReservationSucceeded { name } => {
+                sides.reservations.granted([name]);
+            }
+            Callback::MultipleObjectInstanceNameReservationSucceeded { names } => {
+                sides.reservations.granted(names);
             }
             // The rest of the federation must never have to wait for the gateway.
             Callback::AnnounceSynchronizationPoint { label, .. } => {
@@ -152,6 +197,9 @@ impl Session {
 
     pub async fn tick(&mut self, now: Instant, sides: &mut Sides) -> Result<()> {
         sides.exercise.age(now);
+        if self.phase == Phase::Running {
+            sides.reservations.release(&mut sides.federate).await?;
+        }
         self.entities.tick(now, self.heard_until, self.phase, sides).await?;
         self.radios.tick(now, self.heard_until, self.phase, sides).await
     }
@@ -161,14 +209,6 @@ impl Session {
         self.entities.reflections.withdraw(sides);
         self.radios.reflections.withdraw(sides);
         sides.exercise.flush(&mut sides.tally);
-    }
-
-    async fn is_gateway(&mut self, producer: FederateHandle, federate: &mut Federate) -> bool {
-        if let Some(&is_gateway) = self.are_gateways.get(&producer) {
-            return is_gateway;
-        }
-        let name = federate.get_federate_name(producer).await;
-        *self.are_gateways.entry(producer).or_insert(name.is_ok_and(|name| name.starts_with(NAME)))
     }
 }
 

@@ -3,7 +3,7 @@
 use federate_sdk::encoding::{DecodeError, EncodeError, Encoding, Reader, Writer};
 
 use super::{
-    datatypes::{EntityType, Flag},
+    datatypes::{EntityType, Flag, Given},
     record::{Member, Record},
 };
 
@@ -98,48 +98,53 @@ const FIELDS: &[(&str, u32, Places)] = &[
 // `CamouflageType` is two fields: 0 for uniform paint, or else 1 more than the pattern.
 const PAINT: Places = &[(0, PLATFORM | LIFE | SUPPLY | SENSOR)];
 const PATTERN: Places = &[(17, LAND | SENSOR), (28, LIFE)];
-const GENERIC_PATTERN: u32 = 3;
+const GENERIC_PATTERN: u8 = 3;
 
 /// The attributes' values. They are kept apart from any layout, since the type may arrive later.
+///
+/// An attribute that does not apply to the entity's type has none: the RPR FOM forbids updating it.
 #[derive(Clone)]
 pub struct Appearance {
-    fields: [u32; FIELDS.len()],
-    camouflage: u32,
+    fields: [Option<u8>; FIELDS.len()],
+    camouflage: Option<u8>,
 }
 
 impl Default for Appearance {
     fn default() -> Self {
-        Self { fields: [0; FIELDS.len()], camouflage: 0 }
+        Self { fields: [None; FIELDS.len()], camouflage: None }
     }
 }
 
 impl Appearance {
     pub fn of_bits(bits: u32, entity_type: EntityType) -> Self {
         let layout = layout(entity_type);
-        let field = |width: u32, places| Some(bits >> place(places, layout)? & ((1 << width) - 1));
+        let field =
+            |width: u32, places| Some((bits >> place(places, layout)?) as u8 & ((1 << width) - 1));
         Self {
-            fields: std::array::from_fn(|at| field(FIELDS[at].1, FIELDS[at].2).unwrap_or(0)),
-            camouflage: match field(1, PAINT) {
-                Some(1) => 1 + field(2, PATTERN).unwrap_or(GENERIC_PATTERN),
-                _ => 0,
-            },
+            fields: std::array::from_fn(|at| field(FIELDS[at].1, FIELDS[at].2)),
+            camouflage: field(1, PAINT).map(|paint| match paint {
+                0 => 0,
+                _ => 1 + field(2, PATTERN).unwrap_or(GENERIC_PATTERN),
+            }),
         }
     }
 
     /// A value that is too large for its field is left out.
     pub fn bits(&self, entity_type: EntityType) -> u32 {
         let layout = layout(entity_type);
-        let field = |value: u32, width: u32, places| {
-            place(places, layout).filter(|_| value >> width == 0).map_or(0, |at| value << at)
+        let field = |value: u8, width: u32, places| {
+            place(places, layout)
+                .filter(|_| value >> width == 0)
+                .map_or(0, |at| u32::from(value) << at)
         };
-        let camouflage = self.camouflage.checked_sub(1);
+        let camouflage = self.camouflage.and_then(|it| it.checked_sub(1));
         let camouflage = camouflage.map_or(0, |it| field(1, 1, PAINT) | field(it, 2, PATTERN));
-        let fields = self.fields.iter().zip(FIELDS);
-        fields.fold(camouflage, |bits, (&value, &(_, width, at))| bits | field(value, width, at))
+        let fields = self.fields.iter().zip(FIELDS).filter_map(|(&value, it)| Some((value?, it)));
+        fields.fold(camouflage, |bits, (value, &(_, width, at))| bits | field(value, width, at))
     }
 
-    fn field<E: Encoding<Value = u32>>(name: &'static str, at: usize) -> Member<Self> {
-        Member::new::<E>(name, move |it: &Self| &it.fields[at], move |it| &mut it.fields[at])
+    fn field<E: Encoding<Value = u8>>(name: &'static str, at: usize) -> Member<Self> {
+        Member::new::<Given<E>>(name, move |it: &Self| &it.fields[at], move |it| &mut it.fields[at])
     }
 }
 
@@ -147,9 +152,9 @@ impl Record for Appearance {
     fn members() -> Vec<Member<Self>> {
         let fields = FIELDS.iter().enumerate().map(|(at, &(name, width, _))| match width {
             1 => Self::field::<Bit>(name, at),
-            _ => Self::field::<u32>(name, at),
+            _ => Self::field::<Code>(name, at),
         });
-        let camouflage = Member::new::<u32>(
+        let camouflage = Member::new::<Given<Code>>(
             "CamouflageType",
             |it: &Self| &it.camouflage,
             |it| &mut it.camouflage,
@@ -166,14 +171,30 @@ fn place(places: Places, layout: Layouts) -> Option<u32> {
 struct Bit;
 
 impl Encoding for Bit {
-    type Value = u32;
+    type Value = u8;
     const ALIGNMENT: usize = Flag::ALIGNMENT;
 
-    fn encode(value: &u32, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+    fn encode(value: &u8, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
         Flag::encode(&(*value != 0), writer)
     }
 
-    fn decode(reader: &mut Reader<'_>) -> Result<u32, DecodeError> {
-        Flag::decode(reader).map(u32::from)
+    fn decode(reader: &mut Reader<'_>) -> Result<u8, DecodeError> {
+        Flag::decode(reader).map(u8::from)
+    }
+}
+
+/// An enumeration of 32 bits that is kept in 8, since every state is copied for each PDU.
+struct Code;
+
+impl Encoding for Code {
+    type Value = u8;
+    const ALIGNMENT: usize = u32::ALIGNMENT;
+
+    fn encode(value: &u8, writer: &mut Writer<'_>) -> Result<(), EncodeError> {
+        u32::encode(&(*value).into(), writer)
+    }
+
+    fn decode(reader: &mut Reader<'_>) -> Result<u8, DecodeError> {
+        u32::decode(reader).map(|value| value.try_into().unwrap_or(u8::MAX))
     }
 }

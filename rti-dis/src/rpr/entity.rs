@@ -160,6 +160,10 @@ impl Object for Entity {
         Pdu::EntityState { body, marking: self.marking, capabilities }
     }
 
+    fn is_still(&self) -> bool {
+        self.spatial.is_none_or(|spatial| spatial.is_frozen || spatial.velocity == [0.0; 3])
+    }
+
     fn after(&self, seconds: f64) -> Self {
         Self { spatial: self.spatial.map(|spatial| spatial.after(seconds)), ..self.clone() }
     }

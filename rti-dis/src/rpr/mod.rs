@@ -51,6 +51,11 @@ pub trait Object: Record + Clone {
         self.clone()
     }
 
+    /// Whether it is not going anywhere.
+    fn is_still(&self) -> bool {
+        true
+    }
+
     /// What its audio is sent under.
     fn stream(&self) -> Option<u64> {
         None

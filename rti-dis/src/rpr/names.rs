@@ -1,8 +1,12 @@
 //! Between DIS identifiers and the names of objects, by which the RPR FOM refers to them.
 
-use std::{collections::HashMap, fmt, sync::Arc};
+use std::{fmt, sync::Arc};
+
+use dis_rs::model::PduBody;
+use foldhash::HashMap;
 
 use super::EntityId;
+use crate::dis::Pdu;
 
 /// What DIS knows an entity or a radio by. Its text is the name of the object that stands for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,6 +22,18 @@ impl Key {
 
     pub fn radio(entity: impl Into<EntityId>, radio: u16) -> Self {
         Self { entity: entity.into(), radio: Some(radio) }
+    }
+
+    /// What `pdu` gives the state of. An event has none.
+    pub fn of_pdu(pdu: &Pdu) -> Option<Self> {
+        match pdu {
+            Pdu::EntityState { body, .. } => Some(Self::entity(body.entity_id)),
+            Pdu::Plain(PduBody::EntityStateUpdate(body)) => Some(Self::entity(body.entity_id)),
+            Pdu::Transmitter { body, .. } => {
+                Some(Self::radio(body.radio_reference_id, body.radio_number))
+            }
+            _ => None,
+        }
     }
 
     pub fn of_name(name: &str) -> Option<Self> {

@@ -67,7 +67,7 @@ impl<T: 'static> Member<T> {
         Self {
             name,
             read: Box::new(move |it, bytes| E::from_bytes(bytes).map(|new| *field_mut(it) = new)),
-            // Only a name that is not ASCII has no encoding, and then the default has to do.
+            // What is not given, or is a name beyond ASCII, has no encoding. The default has to do.
             write: Box::new(move |it| E::to_bytes(field(it)).ok()),
             differs: Box::new(move |one, other| field(one) != field(other)),
         }

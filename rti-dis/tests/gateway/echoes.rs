@@ -1,6 +1,9 @@
 //! Networks on which a gateway hears itself, or another.
 
-use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
+use std::{
+    net::{Ipv4Addr, SocketAddr, UdpSocket},
+    time::Instant,
+};
 
 use socket2::{Domain, Socket, Type};
 
@@ -57,9 +60,11 @@ fn what_a_relay_brings_back_is_not_news() {
     let object = member.register(AIRCRAFT, "Viper");
     member.update(object, &jet(3).attributes(), "");
     member.create_entity(1);
+    // The third is no echo: a simulator uses the object's identifier.
     site.send(&[site.hear(), site.hear(), jet(3).pdu(), jet(4).pdu()].concat());
     member.discovers("DIS.1.2.4", "Aircraft");
-    assert_eq!(site.gateway.stop()["echoes"], 3);
+    let counts = site.gateway.stop();
+    assert_eq!([&counts["echoes"], &counts["dropped"]], [2, 1]);
 }
 
 #[test]
@@ -74,24 +79,48 @@ fn an_object_of_the_federation_takes_its_identifier_from_a_dis_entity() {
 }
 
 #[test]
-fn two_gateways_on_one_network_make_one_object_and_no_loop() {
-    let (rti, socket) = (Rti::small(), medium(BROADCAST));
-    let mut second = gateway_on(&rti, &socket);
-    let mut site = Site { gateway: gateway_on(&rti, &socket), socket };
-    let mut member = Member::join(&rti);
-    site.send(&jet(3).pdu());
-    member.discovers("DIS.1.2.3", "Aircraft");
-    site.send(&create_entity(1));
-    member.create_entity(2);
-    // A loop would go round once more with each of these.
-    for round in 0..20 {
-        member.federate.synchronize(&round.to_string(), PATIENCE).unwrap();
+fn of_two_gateways_on_one_network_the_later_leaves_whatever_the_traffic() {
+    let traffic: [fn(&Site, &mut Member); 3] = [
+        |site, _| site.send(&jet(3).pdu()),
+        |site, _| site.send(&create_entity(1)),
+        |_, member| member.create_entity(1),
+    ];
+    for send in traffic {
+        let (rti, socket) = (Rti::small(), medium(BROADCAST));
+        let site = Site { gateway: gateway_on(&rti, &socket), socket };
+        let mut later = gateway_on(&rti, &site.socket);
+        let mut member = Member::join(&rti);
+        let start = Instant::now();
+        let status = loop {
+            send(&site, &mut member);
+            site.hear();
+            match later.child.try_wait().unwrap() {
+                Some(status) => break status,
+                None => assert!(start.elapsed() < PATIENCE),
+            }
+            member.federate.synchronize(&format!("{:?}", start.elapsed()), PATIENCE).unwrap();
+        };
+        assert_eq!(status.code(), Some(1));
+
+        site.send(&[create_entity(7), create_entity(8)].concat());
+        let requests = std::iter::repeat_with(|| member.hear()).filter_map(|heard| match heard {
+            Heard::Interaction(_, values, _) => Some(values["RequestIdentifier"][3]),
+            _ => None,
+        });
+        assert_eq!(Vec::from_iter(requests.skip_while(|&it| it == 1).take(2)), [7, 8]);
     }
-    // Each sends the federation's interaction, and at worst repeats what it has not heard yet.
-    let counts = [site.gateway.stop(), second.stop()];
-    let total = |name: &str| counts.iter().map(|it| it[name].as_u64().unwrap()).sum::<u64>();
-    assert!(total("to_dis") < 10 && total("from_dis") < 10, "{counts:?}");
-    let heard = std::iter::repeat_with(|| member.hear());
-    let mut heard = heard.skip_while(|it| matches!(it, Heard::Interaction(..)));
-    assert_eq!(heard.next(), Some(Heard::Removal("DIS.1.2.3".into())));
+}
+
+#[test]
+fn gateways_on_two_networks_both_stay_and_count_a_clash_of_identifiers() {
+    let rti = Rti::small();
+    let (mut near, mut far, mut member) = (rti.site(&[]), rti.site(&[]), Member::join(&rti));
+    near.send(&jet(3).pdu());
+    member.discovers("DIS.1.2.3", "Aircraft");
+    far.hear();
+    far.send(&[Entity { entity_type: TANK, ..jet(3) }.pdu(), jet(4).pdu()].concat());
+    member.discovers("DIS.1.2.4", "Aircraft");
+    let comment = far.hear();
+    assert_eq!((comment[2], &comment[12..]), (22, &*bytes![[[1u16, 15164, 0]; 2], [0u32; 2]]));
+    assert_eq!([&far.gateway.stop()["dropped"], &near.gateway.stop()["dropped"]], [1, 0]);
 }

@@ -1,5 +1,7 @@
 //! The life of a DIS entity in the federation.
 
+use federate_sdk::Callback;
+
 use crate::{
     member::{Heard, Member},
     pdus::*,
@@ -79,6 +81,81 @@ fn a_silent_entity_times_out_and_one_that_repeats_itself_does_not() {
     }
     repeat(&mut gone);
     assert_eq!(gone, ["DIS.1.2.2"]);
+}
+
+#[test]
+fn an_entity_that_stands_still_and_has_proved_slow_is_waited_for() {
+    let rti = Rti::small();
+    let (site, mut member) = (rti.site(&["--timeout", "1"]), Member::join(&rti));
+    let moving = Entity { velocity: [1.0, 0.0, 0.0], ..jet(2) };
+    let mut round = |gone: usize| {
+        // The one that stands still is the first to fall silent.
+        site.send(&jet(1).pdu());
+        member.discovers("DIS.1.2.1", "Aircraft");
+        site.send(&moving.pdu());
+        member.discovers("DIS.1.2.2", "Aircraft");
+        Vec::from_iter((0..gone).map(|_| member.hear()))
+    };
+    let removal = |name: &str| Heard::Removal(name.into());
+    assert!(round(2).contains(&removal("DIS.1.2.1")));
+    assert_eq!(round(1), [removal("DIS.1.2.2")]);
+    site.send(&create_entity(1));
+    member.receives("CreateEntity");
+}
+
+#[test]
+fn the_whole_state_is_repeated_for_a_federate_that_has_missed_a_change() {
+    let rti = Rti::small();
+    let (site, mut member) = (rti.site(&["--heartbeat", "0.1"]), Member::join(&rti));
+    site.send(&jet(3).pdu());
+    let first = member.discovers("DIS.1.2.3", "Aircraft");
+    let start = std::time::Instant::now();
+    for stamp in 3u32.. {
+        let mut pdu = jet(3).pdu();
+        pdu[4..8].copy_from_slice(&stamp.to_be_bytes());
+        site.send(&pdu);
+        if member.reflects("DIS.1.2.3") == first {
+            break;
+        }
+        assert!(start.elapsed() < PATIENCE);
+    }
+}
+
+#[test]
+fn an_attribute_that_does_not_apply_to_the_type_is_not_updated() {
+    let rti = Rti::small();
+    let (site, mut member) = (rti.site(&[]), Member::join(&rti));
+    site.send(&[jet(1).pdu(), Entity { entity_type: TANK, ..jet(2) }.pdu()].concat());
+    assert!(!member.discovers("DIS.1.2.1", "Aircraft").contains_key("TentDeployed"));
+    assert_eq!(member.discovers("DIS.1.2.2", "GroundVehicle")["TentDeployed"], [0]);
+}
+
+#[test]
+fn a_crowd_appears_in_order_and_no_name_stays_reserved() {
+    let rti = Rti::small();
+    let (site, mut member) = (rti.site(&["--max-entities", "299"]), Member::join(&rti));
+    for tens in 0..30 {
+        site.send(&Vec::from_iter((1..=10).flat_map(|ones| jet(10 * tens + ones).pdu())));
+    }
+    site.send(&Entity { appearance: DEACTIVATED, ..jet(299) }.pdu());
+    for number in 1..300 {
+        member.discovers(&format!("DIS.1.2.{number}"), "Aircraft");
+    }
+    while member.hear() != Heard::Removal("DIS.1.2.299".into()) {}
+    // One was used, and the other was beyond the limit.
+    let start = std::time::Instant::now();
+    for name in ["DIS.1.2.299", "DIS.1.2.300"] {
+        while {
+            member.federate.reserve_object_instance_name(name).unwrap();
+            member.wait_for(|callback| match callback {
+                Callback::ObjectInstanceNameReservationSucceeded { .. } => Some(false),
+                Callback::ObjectInstanceNameReservationFailed { .. } => Some(true),
+                _ => None,
+            })
+        } {
+            assert!(start.elapsed() < PATIENCE, "{name}");
+        }
+    }
 }
 
 #[test]

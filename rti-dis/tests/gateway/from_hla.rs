@@ -1,5 +1,7 @@
 //! The life of an HLA object in the exercise.
 
+use std::collections::HashSet;
+
 use federate_sdk::Callback;
 
 use crate::{member::*, pdus::*, site::Rti};
@@ -53,9 +55,31 @@ fn a_gateway_that_comes_late_asks_for_values() {
         Callback::ProvideAttributeValueUpdate { attributes, .. } => Some(attributes),
         _ => None,
     });
-    assert_eq!(wanted.len(), 5);
+    assert_eq!(wanted.len(), 6);
     member.update(object, &jet(3).attributes(), "");
     assert_eq!(site.hear()[12..18], id(3));
+}
+
+#[test]
+fn a_crowd_is_asked_for_by_class() {
+    let rti = Rti::small();
+    rti.site(&[]).gateway.stop();
+    let mut member = Member::join(&rti);
+    let class = member.federate.get_object_class_handle(AIRCRAFT).unwrap();
+    let objects = [(); 500].map(|()| member.federate.register_object_instance(class).unwrap());
+    let _site = rti.site(&[]);
+    let mut unasked = HashSet::from(objects);
+    let mut tags = HashSet::new();
+    while !unasked.is_empty() {
+        let (object, tag) = member.wait_for(|callback| match callback {
+            Callback::ProvideAttributeValueUpdate { object, tag, .. } => Some((object, tag)),
+            _ => None,
+        });
+        unasked.remove(&object);
+        tags.insert(tag.to_vec());
+    }
+    // The tag is the time of the request. The discoveries may straddle a few.
+    assert!(tags.len() <= 3, "{}", tags.len());
 }
 
 #[test]

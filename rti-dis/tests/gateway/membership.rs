@@ -45,6 +45,37 @@ fn a_gateway_that_cannot_start_says_why() {
 }
 
 #[test]
+fn another_version_of_the_rpr_fom_is_refused() {
+    for (classes, words) in [
+        ("(attribute WorldLocation reliable receive) (class PhysicalEntity)", "RPR FOM 1,"),
+        (
+            "(class PhysicalEntity (attribute VariableParametersArray reliable receive))",
+            "RPR FOM 3,",
+        ),
+    ] {
+        let rti = Rti::small();
+        let content = format!("(FED (objects (class ObjectRoot (class BaseEntity {classes}))))");
+        let module =
+            FomModule { name: "rpr.fed".into(), content: content.into(), form: ModuleForm::Text };
+        let spec = FederationSpec::new(FEDERATION).module(module);
+        Federate::connect(rti.address).unwrap().create_federation_execution(&spec).unwrap();
+        assert_fails(rti.command().args(SOCKETS), 1, words);
+    }
+}
+
+#[test]
+#[ignore = "needs the RPR FOM in PARTITA_MODELS"]
+fn each_module_of_version_3_that_would_be_misread_is_refused() {
+    for module in ["Physical", "SE", "Communication"] {
+        let rti = Rti::rpr();
+        let folder = rti.fom.with_file_name("rpr3-modules");
+        let modules = ["Foundation", "Enumerations", "Base", module];
+        let modules = modules.map(|name| folder.join(format!("RPR-{name}_v3.0.xml")));
+        assert_fails(rti.command().args(SOCKETS).arg("--fom").args(modules), 1, "RPR FOM 3,");
+    }
+}
+
+#[test]
 fn it_names_what_the_federation_lacks_and_fails_when_the_rti_ends() {
     let rti = Rti::small();
     let mut command = rti.command();

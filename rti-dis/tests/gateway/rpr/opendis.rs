@@ -32,7 +32,8 @@ fn expected() -> Value {
             "AngularVelocity": {"XAngularVelocity": 0.125, "ZAngularVelocity": 0.5},
         }},
         "DamageState": "SlightDamage", "NavigationLightsOn": true, "AfterburnerOn": true,
-        "PowerPlantOn": true, "TailLightsOn": false, "LauncherRaised": false,
+        "PowerPlantOn": true, "LandingLightsOn": false,
+        "TailLightsOn": null, "LauncherRaised": null, "FirePowerDisabled": null,
         "HasFuelSupplyCap": true, "HasRepairCap": false,
     });
     let tank = json!({

@@ -1,8 +1,8 @@
-//! The two UDP sockets.
+//! The socket that hears.
 
 use std::{
-    io::{self, ErrorKind},
-    net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket},
+    io,
+    net::{Ipv4Addr, SocketAddr, UdpSocket},
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering::Relaxed},
@@ -14,13 +14,13 @@ use std::{
 use socket2::{Domain, Socket, Type};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, mpsc};
 
-use super::bundle::BOUNDARY;
+use super::SOCKET_BUFFER;
 use crate::Settings;
 
-/// What is asked of the system for each socket.
-const SOCKET_BUFFER: usize = 8 << 20;
 /// How much may wait for the federation, as while thousands of new entities are registered.
 const QUEUE: usize = 64 << 20;
+/// In a stream, datagrams gather for this long. Waking for each costs more than handling it.
+const GATHER: Duration = Duration::from_micros(250);
 
 pub struct Datagram {
     pub source: SocketAddr,
@@ -77,79 +77,43 @@ impl Inlet {
     }
 }
 
+/// The socket blocks only while it is idle.
+#[derive(Clone, Copy)]
+enum Flow {
+    Idle,
+    Streaming,
+    Paused,
+}
+
+impl Flow {
+    fn after(self, has_heard: bool, socket: &UdpSocket) -> Self {
+        match (self, has_heard) {
+            (Self::Idle, true) if socket.set_nonblocking(true).is_ok() => Self::Streaming,
+            (Self::Streaming | Self::Paused, true) => Self::Streaming,
+            (Self::Paused, false) if socket.set_nonblocking(false).is_ok() => Self::Idle,
+            (Self::Streaming | Self::Paused, false) => {
+                thread::sleep(GATHER);
+                Self::Paused
+            }
+            (Self::Idle, _) => Self::Idle,
+        }
+    }
+}
+
 fn hear(socket: &UdpSocket, queue: &mpsc::UnboundedSender<Datagram>, overflowed: &AtomicU64) {
     let (room, mut buffer) = (Arc::new(Semaphore::new(QUEUE)), vec![0; 1 << 16]);
+    let mut flow = Flow::Idle;
     while !queue.is_closed() {
-        let Ok((length, source)) = socket.recv_from(&mut buffer) else { continue };
+        let received = socket.recv_from(&mut buffer);
+        flow = flow.after(received.is_ok(), socket);
+        let Ok((length, mut source)) = received else { continue };
         match room.clone().try_acquire_many_owned((size_of::<Datagram>() + length) as u32) {
             Ok(_room) => {
                 let (arrived, bytes) = (Instant::now(), buffer[..length].into());
+                source.set_ip(source.ip().to_canonical());
                 _ = queue.send(Datagram { source, arrived, bytes, _room });
             }
             Err(_) => _ = overflowed.fetch_add(1, Relaxed),
         }
-    }
-}
-
-/// Sends to the one address that it was given, from a port of its own.
-pub struct Outlet {
-    /// The source of what it sends, by which the gateway knows its own broadcasts.
-    pub address: SocketAddr,
-    socket: UdpSocket,
-    bundle: Vec<u8>,
-    bundle_limit: usize,
-    boundary: usize,
-}
-
-impl Outlet {
-    pub fn open(settings: &Settings) -> io::Result<Self> {
-        let socket = Socket::new(Domain::for_address(settings.send), Type::DGRAM, None)?;
-        let _ = socket.set_send_buffer_size(SOCKET_BUFFER);
-        match settings.send.ip() {
-            IpAddr::V4(group) if group.is_multicast() => {
-                socket.set_multicast_ttl_v4(settings.ttl.into())?;
-                socket.set_multicast_if_v4(&settings.interface.unwrap_or(Ipv4Addr::UNSPECIFIED))?;
-            }
-            // Only the system knows whether an address is a network's broadcast address.
-            IpAddr::V4(_) => socket.set_broadcast(true)?,
-            IpAddr::V6(_) => socket.set_multicast_hops_v6(settings.ttl.into())?,
-        }
-        socket.connect(&settings.send.into())?;
-        let socket = UdpSocket::from(socket);
-        Ok(Self {
-            address: socket.local_addr()?,
-            socket,
-            bundle: Vec::new(),
-            bundle_limit: settings.bundle.into(),
-            boundary: if settings.dis_version >= 7 { BOUNDARY } else { 1 },
-        })
-    }
-
-    /// Adds a PDU to the bundle, first sending that if it is full. An error is about that bundle.
-    pub fn push(&mut self, pdu: &[u8]) -> io::Result<()> {
-        let start = self.bundle.len().next_multiple_of(self.boundary);
-        let sent = if start + pdu.len() > self.bundle_limit {
-            self.flush()
-        } else {
-            self.bundle.resize(start, 0);
-            Ok(())
-        };
-        self.bundle.extend_from_slice(pdu);
-        sent
-    }
-
-    pub fn flush(&mut self) -> io::Result<()> {
-        if self.bundle.is_empty() {
-            return Ok(());
-        }
-        let sent = match self.socket.send(&self.bundle) {
-            // This tells that nobody heard an earlier datagram, and has not sent the present one.
-            Err(error) if error.kind() == ErrorKind::ConnectionRefused => {
-                self.socket.send(&self.bundle)
-            }
-            sent => sent,
-        };
-        self.bundle.clear();
-        sent.map(drop)
     }
 }
