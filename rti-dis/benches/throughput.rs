@@ -16,7 +16,7 @@ use std::{
 };
 
 use clap::Parser;
-use federate_sdk::{Callback, blocking::Federate};
+use federate_sdk::{AttributeValues, Callback, blocking::Federate};
 use pdus::{Entity, jet, x};
 use site::{Rti, Site};
 
@@ -45,15 +45,13 @@ impl Load {
         u32::from(self.entities) * self.rate * self.seconds
     }
 
-    /// Gives each update's number, which is also its first coordinate, when it is due.
-    fn offer(self, start: Instant, mut send: impl FnMut(usize, Entity)) {
+    /// Gives each update's entity from 0, and its number as a first coordinate, when it is due.
+    fn offer(self, start: Instant, mut send: impl FnMut(u16, f64)) {
         for number in 0..self.total() {
             if let Some(early) = self.due(start, number).checked_duration_since(Instant::now()) {
                 thread::sleep(early.max(Duration::from_millis(1)));
             }
-            let index = (number % u32::from(self.entities)) as u16;
-            let position = [number.into(), 0.0, 0.0];
-            send(index.into(), Entity { position, velocity: [200.0, 0.0, 0.0], ..jet(index + 1) });
+            send((number % u32::from(self.entities)) as u16, number.into());
         }
     }
 
@@ -121,15 +119,17 @@ fn main() -> ExitCode {
     let (to_hla, to_dis) = thread::scope(|scope| {
         scope.spawn(|| simulate(load, start, &site));
         scope.spawn(|| {
-            let mut objects = Vec::new();
-            load.offer(start, |index, entity| {
-                let mut values = vec![(spatial, entity.spatial())];
-                if index == objects.len() {
+            let (mut objects, mut place) = (Vec::new(), moving().spatial());
+            load.offer(start, |index, x| {
+                place[8..16].copy_from_slice(&x.to_be_bytes());
+                let values = if usize::from(index) == objects.len() {
                     objects.push(sender.register_object_instance(class).unwrap());
-                    let id = pdus::id(entity.number + load.entities);
-                    values.extend([(entity_type, pdus::TANK.into()), (identifier, id)]);
-                }
-                sender.update_attribute_values(objects[index], values, "").unwrap();
+                    let id = pdus::id(index + 1 + load.entities);
+                    [(spatial, &*place), (entity_type, &pdus::TANK), (identifier, &id)].into()
+                } else {
+                    AttributeValues::from([(spatial, &place)])
+                };
+                sender.update_attribute_values(objects[usize::from(index)], values, "").unwrap();
                 if index % 1000 == 0 {
                     sender.pending_callbacks().unwrap();
                 }
@@ -149,14 +149,17 @@ fn main() -> ExitCode {
     ExitCode::from(u8::from(!is_whole))
 }
 
+fn moving() -> Entity {
+    Entity { position: [0.0; 3], velocity: [200.0, 0.0, 0.0], ..jet(0) }
+}
+
 fn simulate(load: Load, start: Instant, site: &Site) {
-    let (template, mut datagram) = (jet(0), Vec::new());
-    let template = Entity { velocity: [200.0, 0.0, 0.0], ..template }.pdu();
-    load.offer(start, |_, entity| {
+    let (template, mut datagram) = (moving().pdu(), Vec::new());
+    load.offer(start, |index, x| {
         let at = datagram.len();
         datagram.extend_from_slice(&template);
-        datagram[at + 16..][..2].copy_from_slice(&entity.number.to_be_bytes());
-        datagram[at + 48..][..8].copy_from_slice(&entity.position[0].to_be_bytes());
+        datagram[at + 16..][..2].copy_from_slice(&(index + 1).to_be_bytes());
+        datagram[at + 48..][..8].copy_from_slice(&x.to_be_bytes());
         if !load.bundle || datagram.len() == 10 * PDU {
             site.send(&datagram);
             datagram.clear();
