@@ -34,13 +34,16 @@ use crate::{
 fn main() -> ExitCode {
     let passed = match Request::from_command_line() {
         Request::Workload(options) => match &options.role {
-            Some(role) => federate::run(&options, role, &Tether::attach(), (&options.rti).into())
-                .map(|()| true),
+            Some(role) => {
+                federate::run(&options, role, &Tether::attach(), options.address_for(role).into())
+                    .map(|()| true)
+            }
             None => benchmark(&options),
         },
         Request::Command(Command::Compare(compare)) => compare.run(),
         Request::Command(Command::Scale(scale)) => scale.run(),
         Request::Command(Command::Breadth(breadth)) => breadth.run(),
+        Request::Command(Command::Cluster(cluster)) => cluster.run(),
         Request::Command(Command::Launch(launch)) => launch.run(),
         Request::Command(Command::Relay) => relay::server::run(),
     };

@@ -10,7 +10,7 @@ use crate::{
     api::Api,
     onlooker::Onlookers,
     payload,
-    suites::{Breadth, Compare, Scale, launch::Launch},
+    suites::{Breadth, Cluster, Compare, Scale, launch::Launch},
     workloads::Workload,
 };
 
@@ -27,6 +27,8 @@ pub enum Command {
     Scale(Scale),
     /// Time the other services through every interface, at a small and a large size
     Breadth(Breadth),
+    /// Time what the hop to an edge and the replicated journal cost
+    Cluster(Cluster),
     #[command(hide = true)]
     Launch(Launch),
     #[command(hide = true)]
@@ -60,6 +62,9 @@ pub struct Options {
     /// Where the RTI listens, as HOST:PORT
     #[arg(long, value_name = "ADDRESS")]
     pub rti: String,
+    /// Another node of its cluster, for all federates but the first
+    #[arg(long, value_name = "ADDRESS")]
+    edge: Option<String>,
     /// How many federates [default: by workload]
     #[arg(long, value_name = "N")]
     federates: Option<usize>,
@@ -119,6 +124,11 @@ impl Role {
 }
 
 impl Options {
+    /// Where the federate that has this role connects.
+    pub fn address_for(&self, role: &Role) -> &str {
+        self.edge.as_ref().filter(|_| role.index > 0).unwrap_or(&self.rti)
+    }
+
     fn checked(self) -> Result<Self, clap::Error> {
         let allowed = self.workload.scale().allowed_federates;
         if !allowed.contains(&self.federates()) {

@@ -3,6 +3,7 @@
 use std::{
     io::{self, BufRead, BufReader},
     net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream},
+    path::Path,
     process::{Child, Command, Stdio},
     sync::mpsc::{self, Receiver},
     thread,
@@ -42,8 +43,37 @@ impl Daemon {
 
     /// Starts a daemon that takes its address as its last argument, and says nothing.
     pub fn silent(command: &mut Command) -> Result<Self> {
-        let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?;
-        let mut process = Process(command.arg(address.to_string()).stdout(io::stderr()).spawn()?);
+        let address = free_port()?.local_addr()?;
+        Self::at(address, command.arg(address.to_string()))
+    }
+
+    /// Starts a cluster of NATS servers that store in `folder`, and gives their URLs too.
+    pub fn nats(
+        command: impl Fn() -> Result<Command>,
+        count: usize,
+        folder: &Path,
+    ) -> Result<(Vec<Self>, Vec<String>)> {
+        // All are held at once, so that they differ.
+        let ports = (0..2 * count).map(|_| free_port()).collect::<io::Result<Vec<_>>>()?;
+        let ports = ports.into_iter().map(|it| it.local_addr()).collect::<io::Result<Vec<_>>>()?;
+        let urls = Vec::from_iter(ports.iter().map(|address| format!("nats://{address}")));
+        let (clients, routes) = urls.split_at(count);
+        let start = |index: usize| {
+            let (mut server, name) = (command()?, format!("nats-{index}"));
+            server.args(["--jetstream", "--name", &name, "--addr", "127.0.0.1", "--port"]);
+            server.arg(ports[index].port().to_string()).arg("--store_dir").arg(folder.join(&name));
+            server.arg("--log").arg(folder.join(name + ".log"));
+            if count > 1 {
+                server.args(["--cluster_name", "bench", "--cluster", &routes[index]]);
+                server.args(["--routes", &routes.join(",")]);
+            }
+            Self::at(ports[index], &mut server).context("NATS did not start")
+        };
+        Ok(((0..count).map(start).collect::<Result<_>>()?, clients.to_vec()))
+    }
+
+    fn at(address: SocketAddr, command: &mut Command) -> Result<Self> {
+        let mut process = Process(command.stdout(io::stderr()).spawn()?);
         let deadline = Instant::now() + TIME_TO_START;
         loop {
             thread::sleep(Duration::from_millis(10));
@@ -60,6 +90,10 @@ impl Daemon {
     pub fn id(&self) -> u32 {
         self.process.0.id()
     }
+}
+
+fn free_port() -> io::Result<TcpListener> {
+    TcpListener::bind((Ipv4Addr::LOCALHOST, 0))
 }
 
 fn announced(lines: &Receiver<String>, prefix: &str) -> Result<SocketAddr> {

@@ -2,6 +2,7 @@
 
 mod breadth;
 mod chart;
+mod cluster;
 mod compare;
 mod daemon;
 pub mod launch;
@@ -15,7 +16,7 @@ use std::{collections::HashMap, path::PathBuf};
 use anyhow::{Result, ensure};
 use clap::{CommandFactory, error::ErrorKind, value_parser};
 
-pub use self::{breadth::Breadth, compare::Compare, scale::Scale};
+pub use self::{breadth::Breadth, cluster::Cluster, compare::Compare, scale::Scale};
 use self::{
     row::{Outcome, Row},
     trial::{Peer, Programs},

@@ -30,6 +30,8 @@ pub struct Trial {
     pub arguments: String,
     pub pinned: bool,
     pub journaled: bool,
+    /// With any NATS servers there are two nodes, and all federates but the first are on the edge.
+    pub nats_servers: usize,
     pub onlooker: Option<Tool>,
 }
 
@@ -42,7 +44,14 @@ pub enum Tool {
 impl Side {
     pub fn runs(self, workload: &str, count: u32) -> Trial {
         let arguments = format!("{workload} --count {count}");
-        Trial { side: self, arguments, pinned: false, journaled: false, onlooker: None }
+        Trial {
+            side: self,
+            arguments,
+            pinned: false,
+            journaled: false,
+            nats_servers: 0,
+            onlooker: None,
+        }
     }
 }
 
@@ -53,6 +62,9 @@ impl fmt::Display for Trial {
             Side::Peer => write!(f, "the peer"),
             Side::Relay => write!(f, "the bare relay"),
         }?;
+        if self.nats_servers > 0 {
+            write!(f, " across two nodes (NATS servers: {})", self.nats_servers)?;
+        }
         f.write_str(if self.journaled { " with a journal" } else { "" })?;
         f.write_str(match self.onlooker {
             Some(Tool::Console) => " with a console",
@@ -80,6 +92,7 @@ pub struct Peer {
 pub struct Programs {
     server: PathBuf,
     peer: Option<Peer>,
+    pub nats: PathBuf,
 }
 
 impl Programs {
@@ -90,7 +103,7 @@ impl Programs {
             // A bare name would be looked for in PATH.
             *path = std::path::absolute(&path)?;
         }
-        Ok(Self { server, peer })
+        Ok(Self { server, peer, nats: "nats-server".into() })
     }
 
     pub fn run(&self, trial: &Trial) -> Result<Figures> {
@@ -101,16 +114,17 @@ impl Programs {
             command.args(trial.arguments.split(' '));
             anyhow::Ok(command)
         };
+        let (_servers, urls) =
+            Daemon::nats(|| command(&self.nats), trial.nats_servers, data.path())?;
+        let node = || {
+            let mut server = command(&self.server)?;
+            server.args(["--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0", "--log", "off"]);
+            server.arg("--data-dir").arg(data.path()).args(trial.journaled.then_some("--journal"));
+            Daemon::announcing(server.args(urls.iter().flat_map(|url| ["--cluster", url])))
+        };
+        let edge = (!urls.is_empty()).then(node).transpose()?;
         let (daemon, scheme, mut federates) = match trial.side {
-            Side::Partita(scheme) => {
-                let mut server = command(&self.server)?;
-                server.args(["--listen", "127.0.0.1:0", "--admin", "127.0.0.1:0", "--log", "off"]);
-                server
-                    .arg("--data-dir")
-                    .arg(data.path())
-                    .args(trial.journaled.then_some("--journal"));
-                (Daemon::announcing(&mut server)?, scheme, federates(&this)?)
-            }
+            Side::Partita(scheme) => (node()?, scheme, federates(&this)?),
             Side::Relay => {
                 (Daemon::announcing(command(&this)?.arg("relay"))?, "relay", federates(&this)?)
             }
@@ -122,6 +136,9 @@ impl Programs {
             }
         };
         federates.arg("--rti").arg(format!("{scheme}://{}", daemon.address));
+        if let Some(edge) = &edge {
+            federates.arg("--edge").arg(format!("{scheme}://{}", edge.address));
+        }
         if let Some(tool) = trial.onlooker {
             federates.arg("--admin").arg(daemon.admin()?.to_string());
             match tool {

@@ -181,8 +181,12 @@ impl Relay {
                 }
                 return;
             }
-            let Poll::Ready(read) = self.line.poll_read(cx, &mut self.buffers) else { return };
-            self.has_ended = read.is_err();
+            self.has_ended = match self.line.poll_read(cx, &mut self.buffers) {
+                Poll::Ready(read) => read.is_err(),
+                // A federate that leaves takes the close for a sign that all it sent has been handled.
+                Poll::Pending if self.line.outlast_input() => true,
+                Poll::Pending => return,
+            };
             self.input.share(self.buffers.input.bytes.split().freeze());
             // Pitch's C++ client leaves Nagle's algorithm on, so its next call may wait for this.
             if matches!(self.claim, Claim::Edge(it) if matches!(it.framing(), Framing::FederateProtocol))

@@ -240,6 +240,15 @@ impl Line {
         (self.stream, self.preamble, self.health) = (Some(stream), answer.into(), Health::Up);
     }
 
+    /// Whether the input has ended just now. If so, output goes on until the line is closed.
+    pub fn outlast_input(&mut self) -> bool {
+        let has_ended = matches!(self.health, Health::Ending { .. });
+        if has_ended {
+            self.health = Health::Up;
+        }
+        has_ended
+    }
+
     /// Hands the stream to somebody else, with what must go ahead of the output.
     pub fn let_go(&mut self) -> Option<(Stream, Vec<u8>)> {
         Some((self.stream.take()?, std::mem::take(&mut self.preamble).into()))
