@@ -17,7 +17,7 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use crate::{Cluster, Node, register::json, settings::failure};
+use crate::{Cluster, Node, patiently, register::json, settings::failure};
 
 /// A deleted key's marker is removed after this many leases.
 const MARKER_AGE: u32 = 12;
@@ -49,10 +49,15 @@ impl Lease {
 }
 
 impl Cluster {
-    /// Waits until this node may act, which it usually may.
+    /// Whether this node may act now.
+    pub fn holds(&self) -> bool {
+        !self.is_expelled() && *self.0.lease.until.borrow() > Instant::now()
+    }
+
+    /// Waits until it may.
     pub async fn held(&self) -> Result<(), Expelled> {
         let lease = &self.0.lease;
-        if self.is_expelled() || *lease.until.borrow() <= Instant::now() {
+        if !self.holds() {
             let mut until = lease.until.subscribe();
             lease.run(async { drop(until.wait_for(|it| *it > Instant::now()).await) }).await?;
         }
@@ -95,7 +100,11 @@ impl Cluster {
         self.abdicate();
         let farewell = async {
             self.0.trunks.flush().await;
-            self.0.register.bucket.delete(self.id().key()).await
+            let (register, key) = (&self.0.register, self.id().key());
+            while let (revision, true) = register.look_up(&key).await?
+                && !register.change(&key, revision, None).await?
+            {}
+            Ok::<_, async_nats::Error>(())
         };
         // Otherwise the lease runs out.
         let _ = timeout(3 * self.beat(), farewell).await;
@@ -103,13 +112,14 @@ impl Cluster {
 
     pub(crate) async fn enrol(&self) -> io::Result<()> {
         let refuse = |cause| failure("cannot join the cluster", cause);
+        let read = || async { patiently(|| self.read_register()).await.map_err(|it| refuse(it.to_string())) };
         let node = self.0.lease.node.lock().clone();
         let is_odd =
             |it: &&Node| (it.protocol, it.is_journaled) != (node.protocol, node.is_journaled);
         // One that has died unnoticed must not keep all others out.
         let since = Instant::now();
         loop {
-            self.read_register().await.map_err(|error| refuse(error.to_string()))?;
+            read().await?;
             let Some(odd) = self.view().nodes().find(is_odd).cloned() else { break };
             let seen = self.view().nodes.get(&odd.id).map(|entry| entry.seen);
             if seen.is_some_and(|seen| seen > since + 2 * self.beat()) {
@@ -123,11 +133,19 @@ impl Cluster {
             self.strike_off(since).await;
             sleep(self.beat()).await;
         }
-        let sent = Instant::now();
-        let created = self.0.register.bucket.create(node.id.key(), json(&node)).await;
-        created.map_err(|error| refuse(error.to_string()))?;
+        if !node.is_journaled
+            && let Some(home) = self.view().homes().find(|home| home.is_journaled)
+        {
+            let federation = &home.federation;
+            return Err(refuse(format!("{federation:?} waits there for a node with --journal")));
+        }
+        let (sent, key) = (Instant::now(), node.id.key());
+        let created = patiently(|| self.0.register.change(&key, 0, Some(json(&node)))).await;
+        if !created.map_err(|error| refuse(error.to_string()))? {
+            return Err(refuse(format!("the id {} is taken; try again", node.id)));
+        }
         self.extend(sent);
-        self.read_register().await.map_err(|error| refuse(error.to_string()))
+        read().await
     }
 
     pub(crate) async fn keep_lease(self) {
@@ -156,15 +174,21 @@ impl Cluster {
     }
 
     async fn renew(&self) -> Result<(), async_nats::Error> {
+        // From before the reading, because an earlier attempt that lands late passes for this one.
+        let (sent, register, key) = (Instant::now(), &self.0.register, self.id().key());
         self.read_register().await?;
-        let Some(revision) = self.view().nodes.get(&self.id()).map(|it| it.revision) else {
+        let revision = self.view().nodes.get(&self.id()).map(|it| it.revision);
+        let node = json(&*self.0.lease.node.lock());
+        if let Some(revision) = revision
+            && register.change(&key, revision, Some(node)).await?
+        {
+            self.extend(sent);
+            return Ok(());
+        }
+        if let (_, false) = register.look_up(&key).await? {
             self.abdicate();
-            return Err(Expelled.into());
-        };
-        let (sent, node) = (Instant::now(), json(&*self.0.lease.node.lock()));
-        self.0.register.bucket.update(self.id().key(), node, revision).await?;
-        self.extend(sent);
-        Ok(())
+        }
+        Err("the register has changed meanwhile".into())
     }
 
     fn extend(&self, sent: Instant) {
@@ -179,8 +203,7 @@ impl Cluster {
             (is_silent && id != self.id()).then_some((id, entry.revision))
         }));
         for (node, revision) in silent {
-            let bucket = &self.0.register.bucket;
-            if bucket.delete_expect_revision(node.key(), Some(revision)).await.is_ok() {
+            if self.0.register.change(&node.key(), revision, None).await.is_ok_and(|is_done| is_done) {
                 tracing::warn!(%node, "struck off a node that has fallen silent");
                 let _ = self.read_register().await;
             }

@@ -1,31 +1,37 @@
 //! Replicated journals. Each is one subject of a stream, and has one writer: every message names the
 //! one that it follows, so once another node has written, nothing more of the old writer's is taken.
 //!
-//! A message is the format version (1), a byte of flags, 16 bytes that tell it from all others, and a
-//! part of a record.
+//! A message is the format version (1), its [`Kind`] and 16 bytes that tell it from all others. Then
+//! comes a 0 and the record, or for a large one a 1, its size in 64 bits, big-endian, and the last token
+//! of a subject below the journal's, where it lies in parts. A checkpoint removes all before it.
 
-use async_nats::jetstream::{context::PublishErrorKind, message::PublishMessage, stream::Stream};
-use bytes::{BufMut, Bytes, BytesMut};
+use async_nats::HeaderMap;
+use bytes::{Buf, BufMut, Bytes, BytesMut};
+use futures_util::{StreamExt, TryStreamExt};
 
 use crate::{
     Cluster, Expelled, digest,
-    settings::{found, next_message},
+    stream::{Stream, rollup},
 };
 
 const VERSION: u8 = 1;
-const HEAD: usize = 18;
+const HEAD: usize = 19;
 
-/// What a message has beside its payload counts toward NATS's limit.
-const HEADERS: usize = 256;
-/// Larger parts would keep a slow link busy for longer than an answer is waited for.
-const MOST: usize = 512 << 10;
+const INLINE: u8 = 0;
+const IN_PARTS: u8 = 1;
 
-/// The first part of a record.
-const FIRST: u8 = 1;
-/// The last part of one.
-const LAST: u8 = 2;
-/// The record is a checkpoint, which replaces all before it.
-const CHECKPOINT: u8 = 4;
+/// How many large records are read at once.
+const GATHERED_AT_ONCE: usize = 8;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Checkpoint = 1,
+    Entries = 2,
+    /// A new writer has come.
+    Fence = 3,
+    /// The journal is being removed.
+    End = 4,
+}
 
 /// What a journal is of.
 #[derive(Clone, Copy, Debug)]
@@ -40,176 +46,224 @@ pub enum Shelf {
 #[derive(Debug)]
 pub struct Ledger {
     cluster: Cluster,
-    shelf: Shelf,
+    stream: Stream,
     subject: String,
     /// The message that the next one follows, or 0 for none. Unless read, it is whichever is last.
     last: Option<u64>,
 }
 
+#[derive(Debug, PartialEq)]
+enum Record {
+    Inline(Bytes),
+    InParts { size: u64, token: String },
+}
+
 impl Cluster {
     /// The journal with this name, whether or not there is one.
     pub fn ledger(&self, shelf: Shelf, name: &[u8]) -> Ledger {
-        let subjects = &self.stream(shelf).cached_info().config.subjects;
-        let subject = format!("{}{}", subjects[0].trim_end_matches('*'), digest(name));
-        Ledger { cluster: self.clone(), shelf, subject, last: None }
-    }
-
-    fn stream(&self, shelf: Shelf) -> &Stream {
-        match shelf {
-            Shelf::Federations => &self.0.nats.federations,
-            Shelf::Sessions => &self.0.nats.sessions,
-        }
+        let nats = &self.0.nats;
+        let (stream, shelf) = match shelf {
+            Shelf::Federations => (nats.federations.clone(), "federations"),
+            Shelf::Sessions => (nats.sessions.clone(), "sessions"),
+        };
+        let subject = format!("{}.{shelf}.{}", nats.name, digest(name));
+        Ledger { cluster: self.clone(), stream, subject, last: None }
     }
 }
 
 impl Ledger {
-    /// The latest whole checkpoint and the whole records behind it, or why they cannot be had.
+    /// The checkpoint and the records behind it, or why they cannot be had.
     pub async fn read(&mut self) -> Result<Result<Vec<Bytes>, String>, Expelled> {
-        let (mut records, stream) = (Records::default(), self.cluster.stream(self.shelf));
-        let (mut last, subject) = (0, self.subject.as_str());
-        let next = |last| move || next_message(stream, subject, last + 1);
-        while let Some(message) = self.cluster.persist("read a journal", next(last)).await? {
-            if let Err(cause) = records.add(&message.payload) {
-                return Ok(Err(cause));
+        loop {
+            let messages = self.persist("read", || self.stream.all(&self.subject)).await?;
+            let last = messages.last().map_or(0, |message| message.sequence);
+            let whole = match records(messages.into_iter().map(|message| message.payload)) {
+                Ok(records) => {
+                    let whole = futures_util::stream::iter(records).map(|it| self.gather(it));
+                    let whole: Vec<_> = whole.buffered(GATHERED_AT_ONCE).try_collect().await?;
+                    whole.into_iter().collect()
+                }
+                Err(cause) => Err(cause),
+            };
+            // Something may be missing because the writer has just made a checkpoint.
+            if whole.is_ok() || self.latest().await? == last {
+                self.last = Some(last);
+                return Ok(whole);
             }
-            last = message.sequence;
         }
-        self.last = Some(last);
-        Ok(Ok(records.whole))
     }
 
     /// Shuts out the earlier writer. False if that has written since the journal was read.
     pub async fn fence(&mut self) -> Result<bool, Expelled> {
-        self.put(FIRST, &[]).await
+        self.put(Kind::Fence, &[]).await
     }
 
     /// Adds a record. Returns once a majority of the replicas has it.
     pub async fn append(&mut self, record: &[u8]) -> Result<(), Expelled> {
-        self.write(0, record).await
+        self.write(Kind::Entries, record).await
     }
 
     /// Replaces all with a checkpoint.
     pub async fn restart(&mut self, checkpoint: &[u8]) -> Result<(), Expelled> {
         let earlier = self.last().await?;
-        self.write(CHECKPOINT, checkpoint).await?;
-        let (stream, subject) = (self.cluster.stream(self.shelf).clone(), self.subject.clone());
+        self.write(Kind::Checkpoint, checkpoint).await?;
         if earlier > 0 {
-            // If this fails, the next one does its work.
-            let purge = async move { stream.purge().filter(subject).sequence(earlier + 1).await };
-            self.cluster.runtime().spawn(purge);
+            self.sweep(earlier);
         }
         Ok(())
     }
 
     /// Removes it.
     pub async fn discard(&mut self) -> Result<(), Expelled> {
-        // What a later writer adds stays.
-        let last @ 1.. = self.last().await? else { return Ok(()) };
-        let purge = || self.cluster.stream(self.shelf).purge().filter(&self.subject);
-        let purge = || async { Ok(purge().sequence(last + 1).await?) };
-        self.cluster.persist("remove a journal", purge).await.map(drop)
+        if self.last().await? > 0 {
+            self.write(Kind::End, &[]).await?;
+            let end = self.last().await?;
+            self.sweep(end);
+            // It must not go later, between another writer's reading and writing.
+            self.persist("remove", || async {
+                match self.stream.last(&self.subject).await? {
+                    Some(message) if message.sequence == end => self.stream.delete(end).await,
+                    _ => Ok(()),
+                }
+            })
+            .await?;
+            self.last = Some(0);
+        }
+        Ok(())
+    }
+
+    /// Has the parts erased that were written before the message `end` was. If that fails, the next
+    /// checkpoint does it.
+    fn sweep(&self, end: u64) {
+        let (stream, below) = (self.stream.clone(), format!("{}.", self.subject));
+        self.cluster.runtime().spawn(async move {
+            for subject in stream.subjects(&format!("{below}*")).await? {
+                let follows = subject[below.len()..].split('-').next().unwrap_or_default();
+                if follows.parse::<u64>()? < end {
+                    stream.erase(&subject).await?;
+                }
+            }
+            Ok::<_, async_nats::Error>(())
+        });
+    }
+
+    async fn persist<T, F: Future<Output = Result<T, async_nats::Error>>>(
+        &self,
+        verb: &str,
+        attempt: impl FnMut() -> F,
+    ) -> Result<T, Expelled> {
+        self.cluster.persist([verb, "a journal"], attempt).await
+    }
+
+    async fn latest(&self) -> Result<u64, Expelled> {
+        let last = self.persist("read", || self.stream.last(&self.subject)).await?;
+        Ok(last.map_or(0, |message| message.sequence))
     }
 
     async fn last(&mut self) -> Result<u64, Expelled> {
-        if let Some(last) = self.last {
-            return Ok(last);
-        }
-        let stream = self.cluster.stream(self.shelf);
-        let read = || async { found(stream.get_last_raw_message_by_subject(&self.subject).await) };
-        let last = self.cluster.persist("read a journal", read).await?;
-        Ok(*self.last.insert(last.map_or(0, |message| message.sequence)))
+        let last = match self.last {
+            Some(last) => last,
+            None => self.latest().await?,
+        };
+        Ok(*self.last.insert(last))
     }
 
-    async fn write(&mut self, kind: u8, record: &[u8]) -> Result<(), Expelled> {
-        let size = MOST.min(self.cluster.0.nats.data.max_payload() - HEAD - HEADERS);
-        let count = record.len().div_ceil(size);
-        for (index, part) in record.chunks(size).enumerate() {
-            let flags = (FIRST * u8::from(index == 0)) | (LAST * u8::from(index + 1 == count));
-            if !self.put(kind | flags, part).await? {
-                tracing::warn!("another node has taken over one of this node's journals");
-                self.cluster.abdicate();
-                return Err(Expelled);
-            }
+    async fn gather(&self, record: Record) -> Result<Result<Bytes, String>, Expelled> {
+        let (size, subject) = match record {
+            Record::Inline(bytes) => return Ok(Ok(bytes)),
+            Record::InParts { size, token } => (size, format!("{}.{token}", self.subject)),
+        };
+        let parts = self.persist("read", || self.stream.all(&subject)).await?;
+        let bytes = Vec::from_iter(parts.into_iter().map(|part| part.payload)).concat();
+        let whole = (bytes.len() as u64 == size).then(|| bytes.into());
+        Ok(whole.ok_or_else(|| "a part of its journal is missing".into()))
+    }
+
+    async fn write(&mut self, kind: Kind, record: &[u8]) -> Result<(), Expelled> {
+        if !self.put(kind, record).await? {
+            tracing::warn!("another node has taken over one of this node's journals");
+            self.cluster.abdicate();
+            return Err(Expelled);
         }
         Ok(())
     }
 
     /// False if another writer has come between.
-    async fn put(&mut self, flags: u8, part: &[u8]) -> Result<bool, Expelled> {
-        let (last, mut payload) = (self.last().await?, BytesMut::with_capacity(HEAD + part.len()));
-        payload.put_slice(&[VERSION, flags]);
-        payload.put_u128(fastrand::u128(..));
-        payload.put_slice(part);
-        let (Self { cluster, shelf, subject, .. }, payload) = (&*self, payload.freeze());
-        let attempt = || async {
-            let message = PublishMessage::build().payload(payload.clone());
-            let message = message.expected_last_subject_sequence(last);
-            match cluster.0.nats.storage.send_publish(subject.clone(), message).await?.await {
-                Ok(stored) => Ok(Some(stored.sequence)),
-                // What has come between may be an attempt whose answer was lost.
-                Err(error) if error.kind() == PublishErrorKind::WrongLastSequence => {
-                    let next = next_message(cluster.stream(*shelf), subject, last + 1).await?;
-                    Ok(next.filter(|it| it.payload == payload).map(|it| it.sequence))
-                }
-                Err(error) => Err(error.into()),
-            }
-        };
-        let stored = cluster.persist("write a journal", attempt).await?;
+    async fn put(&mut self, kind: Kind, record: &[u8]) -> Result<bool, Expelled> {
+        let (last, mut message) = (self.last().await?, BytesMut::new());
+        message.put_slice(&[VERSION, kind as u8]);
+        message.put_u128(fastrand::u128(..));
+        if HEAD + record.len() <= self.stream.part_size() {
+            message.put_u8(INLINE);
+            message.put_slice(record);
+        } else {
+            // A late sweep of an earlier journal must spare it, also if it follows no message.
+            let follows = match last {
+                0 => self.persist("read", || self.stream.end()).await?,
+                _ => last,
+            };
+            let scatter = || async {
+                let token = format!("{follows}-{:x}", fastrand::u64(..));
+                self.stream.scatter(&format!("{}.{token}", self.subject), record).await.map(|_| token)
+            };
+            message.put_u8(IN_PARTS);
+            message.put_u64(record.len() as u64);
+            message.put_slice(self.persist("write", scatter).await?.as_bytes());
+        }
+        let (message, replaces) = (message.freeze(), matches!(kind, Kind::Checkpoint | Kind::End));
+        let headers = || if replaces { rollup() } else { HeaderMap::new() };
+        let follow = || self.stream.follow(&self.subject, last, headers(), message.clone());
+        let stored = self.persist("write", follow).await?;
         Ok(stored.inspect(|&sequence| self.last = Some(sequence)).is_some())
     }
 }
 
-/// Puts records together from their parts.
-#[derive(Default)]
-struct Records {
-    whole: Vec<Bytes>,
-    /// A writer that dies may leave one unfinished, and a purge one without its start.
-    begun: Option<BytesMut>,
-}
-
-impl Records {
-    fn add(&mut self, message: &[u8]) -> Result<(), String> {
-        let Some((&[VERSION, flags, ..], part)) = message.split_first_chunk::<HEAD>() else {
-            return Err(
-                "its journal has another format; a newer Partita may have written it".into()
-            );
+/// The records that count, of a journal's messages.
+fn records(messages: impl IntoIterator<Item = Bytes>) -> Result<Vec<Record>, String> {
+    let mut records = Vec::new();
+    for mut message in messages {
+        let unknown = || "its journal has another format; a newer Partita may have written it".into();
+        let Some(&[VERSION, kind, .., form]) = message.first_chunk::<HEAD>() else {
+            return Err(unknown());
         };
-        if flags & FIRST != 0 {
-            self.begun = Some(BytesMut::new());
+        message.advance(HEAD);
+        let record = match form {
+            INLINE => Record::Inline(message),
+            _ => Record::InParts {
+                size: message.try_get_u64().map_err(|_| unknown())?,
+                token: String::from_utf8_lossy(&message).into(),
+            },
+        };
+        let is = |it: Kind| kind == it as u8;
+        if is(Kind::Checkpoint) || is(Kind::End) {
+            records.clear();
         }
-        self.begun.iter_mut().for_each(|record| record.put_slice(part));
-        if let Some(record) = self.begun.take_if(|_| flags & LAST != 0) {
-            if flags & CHECKPOINT != 0 {
-                self.whole = vec![record.freeze()];
-            } else if !self.whole.is_empty() {
-                self.whole.push(record.freeze());
-            }
+        if is(Kind::Entries) && records.is_empty() {
+            return Err("the checkpoint of its journal is missing".into());
         }
-        Ok(())
+        records.extend((is(Kind::Checkpoint) || is(Kind::Entries)).then_some(record));
     }
+    Ok(records)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn read(parts: &[(u8, &str)]) -> Vec<Bytes> {
-        let mut records = Records::default();
-        for (flags, part) in parts {
-            records.add(&[&[1, *flags][..], &[7; 16], part.as_bytes()].concat()).unwrap();
-        }
-        records.whole
+    fn read(messages: &[(u8, &[u8])]) -> Result<Vec<Record>, String> {
+        records(messages.iter().map(|(kind, rest)| [&[1, *kind][..], &[7; 16], rest].concat().into()))
     }
 
-    /// The flags are spelt out, because stored journals have them.
+    /// The numbers are spelt out, because stored journals have them.
     #[test]
-    fn only_whole_records_from_the_latest_whole_checkpoint_on_count() {
-        let old = [(3, "stray"), (5, "o"), (4, "l"), (6, "d"), (3, "one"), (1, "t"), (2, "wo")];
-        assert_eq!(read(&old), ["old", "one", "two"]);
-        let cut = [(1, "cut"), (1, ""), (5, "cut too")];
-        assert_eq!(read(&[&old[..], &cut].concat()), ["old", "one", "two"]);
-        assert_eq!(read(&[&old[..], &cut, &[(7, "new"), (3, "three")]].concat()), ["new", "three"]);
-        assert_eq!(read(&old[2..]), [""; 0]);
-        assert!(Records::default().add(&[2; 20]).unwrap_err().contains("newer Partita"));
+    fn the_records_from_the_latest_checkpoint_on_count() {
+        let large = b"\x01\0\0\0\0\0\x10\0\x005-ab";
+        let journal = [(1, &b"\0old"[..]), (1, b"\0new"), (3, b"\0"), (2, large), (2, b"\0two")];
+        let parts = Record::InParts { size: 1 << 20, token: "5-ab".into() };
+        let inline = |text: &'static str| Record::Inline(text.into());
+        assert_eq!(read(&journal), Ok(vec![inline("new"), parts, inline("two")]));
+        assert_eq!(read(&[&journal[..], &[(4, b"\0")]].concat()), Ok(Vec::new()));
+        assert!(read(&journal[2..]).unwrap_err().contains("checkpoint"));
+        assert!(records([vec![2; 20].into()]).unwrap_err().contains("newer Partita"));
     }
 }

@@ -4,6 +4,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | `settings` | Reaching NATS, and the streams and buckets there |
+//! | `stream` | Reading and writing one of those safely |
 //! | `register` | Which nodes there are, and which is each federation's home |
 //! | `lease` | Keeping this node in the register, and striking off silent ones |
 //! | `trunk` | Channels between two nodes, in which a payload crosses once |
@@ -14,12 +15,13 @@ mod lease;
 mod ledger;
 mod register;
 mod settings;
+mod stream;
 mod trunk;
 mod vault;
 
 use std::{fmt, io, sync::Arc, time::Duration};
 
-use tokio::{runtime::Handle, sync::mpsc};
+use tokio::{runtime::Handle, sync::mpsc, time::Instant};
 
 pub use self::{
     lease::Expelled,
@@ -63,7 +65,7 @@ impl Cluster {
     ) -> io::Result<(Self, mpsc::UnboundedReceiver<Channel>)> {
         let (nats, id) = (Nats::open(settings).await?, NodeId::random());
         let (trunks, opened) = Trunks::start(&nats, id).await?;
-        let register = Register::new(nats.register.clone());
+        let register = Register::new(&nats);
         let lease = Lease::new(settings.lease, Node::new(id, is_journaled));
         let runtime = Handle::current();
         let cluster = Self(Arc::new(Shared { id, runtime, nats, register, lease, trunks }));
@@ -97,7 +99,7 @@ impl Cluster {
     /// Tries until NATS answers. It makes an attempt only while this node holds its lease.
     async fn persist<T, F: Future<Output = Result<T, async_nats::Error>>>(
         &self,
-        what: &str,
+        [verb, object]: [&str; 2],
         mut attempt: impl FnMut() -> F,
     ) -> Result<T, Expelled> {
         let mut has_failed = false;
@@ -106,10 +108,25 @@ impl Cluster {
             match self.0.lease.run(attempt()).await? {
                 Ok(value) => return Ok(value),
                 Err(_) if std::mem::replace(&mut has_failed, true) => {}
-                Err(error) => tracing::warn!("cannot {what}, and goes on trying: {error}"),
+                Err(error) => tracing::warn!("cannot {verb} {object}, and goes on trying: {error}"),
             }
             tokio::time::sleep(RETRY).await;
         }
+    }
+}
+
+/// Tries for long enough to outlast the election after a server's death.
+async fn patiently<T, F: Future<Output = Result<T, async_nats::Error>>>(
+    mut attempt: impl FnMut() -> F,
+) -> Result<T, async_nats::Error> {
+    const PATIENCE: Duration = Duration::from_secs(20);
+    let mut deadline = None;
+    loop {
+        match attempt().await {
+            Err(_) if Instant::now() < *deadline.get_or_insert(Instant::now() + PATIENCE) => {}
+            outcome => return outcome,
+        }
+        tokio::time::sleep(3 * RETRY).await;
     }
 }
 

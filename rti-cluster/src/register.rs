@@ -6,13 +6,14 @@
 
 use std::{collections::BTreeMap, fmt, str::FromStr, time::Duration};
 
-use async_nats::jetstream::{kv, message::StreamMessage};
+use async_nats::{HeaderMap, jetstream::message::StreamMessage};
+use bytes::Bytes;
 use parking_lot::{Mutex, MutexGuard};
 use rti_protocol::TimeType;
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
-use crate::{Cluster, Expelled, digest, settings::next_message};
+use crate::{Cluster, Expelled, digest, settings::Nats, stream::Stream};
 
 /// Of all that nodes say to each other.
 const PROTOCOL: u32 = 1;
@@ -45,6 +46,8 @@ pub struct Home {
     pub time_type: TimeType,
     /// Where it runs, or last ran.
     pub node: NodeId,
+    /// Whether it can outlive that node.
+    pub is_journaled: bool,
 }
 
 pub struct Entry<T> {
@@ -65,7 +68,9 @@ pub struct View {
 }
 
 pub struct Register {
-    pub bucket: kv::Store,
+    bucket: Stream,
+    /// What precedes a key in its subject.
+    prefix: String,
     view: Mutex<View>,
     /// When the latest whole reading began.
     reading: tokio::sync::Mutex<Option<Instant>>,
@@ -167,18 +172,38 @@ impl View {
 }
 
 impl Register {
-    pub fn new(bucket: kv::Store) -> Self {
-        Self { bucket, view: Mutex::default(), reading: Default::default() }
+    pub fn new(nats: &Nats) -> Self {
+        let (bucket, prefix) = (nats.register.clone(), format!("$KV.{}_register.", nats.name));
+        Self { bucket, prefix, view: Mutex::default(), reading: Default::default() }
+    }
+
+    /// Sets or deletes a key, if it has this revision. That is 0 for one that has never been set.
+    pub async fn change(
+        &self,
+        key: &str,
+        revision: u64,
+        value: Option<Bytes>,
+    ) -> Result<bool, async_nats::Error> {
+        let (subject, mut headers) = (format!("{}{key}", self.prefix), HeaderMap::new());
+        if value.is_none() {
+            headers.insert("KV-Operation", "DEL");
+        }
+        Ok(self.bucket.follow(&subject, revision, headers, value.unwrap_or_default()).await?.is_some())
+    }
+
+    /// A key's present revision, and whether it has a value. The view may have missed its deletion.
+    pub async fn look_up(&self, key: &str) -> Result<(u64, bool), async_nats::Error> {
+        let last = self.bucket.last(&format!("{}{key}", self.prefix)).await?;
+        Ok(last.map_or((0, false), |it| (it.sequence, !it.payload.is_empty())))
     }
 
     /// Removes the markers that have been there for `age`, or a new node would have to read them all.
     pub async fn sweep(&self, age: Duration) {
         let is_old = |_: &String, marker: &mut Entry<()>| marker.seen.elapsed() > age;
         let old = Vec::from_iter(self.view.lock().markers.extract_if(.., is_old));
-        for (key, marker) in old {
-            let subject = format!("{}{key}", self.bucket.prefix);
+        for (_, marker) in old {
             // Any other node may get it done.
-            let _ = self.bucket.stream.purge().filter(subject).sequence(marker.revision + 1).await;
+            _ = self.bucket.delete(marker.revision).await;
         }
     }
 }
@@ -191,20 +216,23 @@ impl Cluster {
 
     /// Brings the view up to date with all that has been changed before this call.
     pub async fn refresh(&self) -> Result<(), Expelled> {
-        self.persist("read the register", || self.read_register()).await
+        // A caller that stopped being polled would otherwise keep the lease from being renewed.
+        let this = self.clone();
+        let read = async move { this.persist(["read", "the register"], || this.read_register()).await };
+        self.runtime().spawn(read).await.unwrap_or(Err(Expelled))
     }
 
     pub(crate) async fn read_register(&self) -> Result<(), async_nats::Error> {
-        let (asked, Register { bucket, reading, .. }) = (Instant::now(), &self.0.register);
+        let (asked, Register { bucket, prefix, reading, .. }) = (Instant::now(), &self.0.register);
         let mut latest = reading.lock().await;
         if latest.is_some_and(|began| began > asked) {
             return Ok(());
         }
-        let (began, all) = (Instant::now(), format!("{}>", bucket.prefix));
+        let (began, all) = (Instant::now(), format!("{prefix}>"));
         loop {
             let next = self.view().revision + 1;
-            let Some(message) = next_message(&bucket.stream, &all, next).await? else { break };
-            let gone = self.view().note(&message.subject[bucket.prefix.len()..], &message);
+            let Some(message) = bucket.next(&all, next).await? else { break };
+            let gone = self.view().note(&message.subject[prefix.len()..], &message);
             gone.into_iter().for_each(|node| self.0.trunks.end(node));
         }
         *latest = Some(began);
@@ -219,7 +247,7 @@ impl Cluster {
         new: Option<Home>,
         may_replace: impl Fn(Option<NodeId>, &View) -> bool,
     ) -> Result<bool, Expelled> {
-        let (key, bucket) = (home_key(federation), &self.0.register.bucket);
+        let (key, register) = (home_key(federation), &self.0.register);
         let identity = |home: &Home| (home.node, home.time_type);
         loop {
             // Whatever became of the last attempt, this tells.
@@ -235,14 +263,17 @@ impl Cluster {
                 }
                 old.map(|it| it.revision)
             };
-            let is_done = match (&new, revision) {
-                (Some(new), Some(revision)) => {
-                    bucket.update(&key, json(new), revision).await.is_ok()
-                }
-                (Some(new), None) => bucket.create(&key, json(new)).await.is_ok(),
-                (None, revision) => bucket.delete_expect_revision(&key, revision).await.is_ok(),
+            let change = async {
+                let revision = match revision {
+                    Some(revision) => revision,
+                    None => match register.look_up(&key).await? {
+                        (revision, false) => revision,
+                        (_, true) => return Ok(false),
+                    },
+                };
+                register.change(&key, revision, new.as_ref().map(json)).await
             };
-            if is_done {
+            if change.await.is_ok_and(|is_done| is_done) {
                 return self.refresh().await.map(|()| true);
             }
             tokio::time::sleep(crate::RETRY / 10).await;
@@ -250,6 +281,6 @@ impl Cluster {
     }
 }
 
-pub fn json(value: &impl Serialize) -> bytes::Bytes {
+pub fn json(value: &impl Serialize) -> Bytes {
     serde_json::to_vec(value).expect("plain data always encodes").into()
 }

@@ -4,12 +4,13 @@ use std::{fmt, io, num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use async_nats::{
     Client, ConnectOptions, Event, ServerAddr,
-    jetstream::{self, Context, kv, object_store, stream},
+    jetstream::{self, object_store, stream},
 };
-use tokio::time::{Instant, sleep};
 
-/// How long JetStream gets to elect its leaders when a node starts.
-const PATIENCE: Duration = Duration::from_secs(20);
+use crate::{
+    patiently,
+    stream::{RIVALRY, Stream},
+};
 
 /// A session that has not joined for this long no longer survives its node.
 const SESSION_AGE: Duration = Duration::from_secs(7 * 24 * 60 * 60);
@@ -98,10 +99,11 @@ pub struct Nats {
     pub name: String,
     /// For trunks. Leases have a connection of their own, so that they never queue behind data.
     pub data: Client,
-    pub register: kv::Store,
-    pub storage: Context,
-    pub federations: stream::Stream,
-    pub sessions: stream::Stream,
+    pub register: Stream,
+    pub federations: Stream,
+    pub sessions: Stream,
+    /// The stream under `saves`.
+    pub objects: Stream,
     pub saves: object_store::ObjectStore,
 }
 
@@ -117,16 +119,8 @@ impl Nats {
         if !data.server_info().jetstream {
             return Err(io::Error::other("NATS runs without JetStream; start it with --jetstream"));
         }
-        let deadline = Instant::now() + PATIENCE;
-        loop {
-            match Self::provide(settings, &control, &data).await {
-                Ok(nats) => return Ok(nats),
-                Err(error) if Instant::now() > deadline => {
-                    return Err(failure("cannot set up the cluster's streams in JetStream", error));
-                }
-                Err(_) => sleep(crate::RETRY).await,
-            }
-        }
+        let provided = patiently(|| Self::provide(settings, &control, &data)).await;
+        provided.map_err(|error| failure("cannot set up the cluster's streams in JetStream", error))
     }
 
     /// Finds what the first node has made, or makes it.
@@ -142,31 +136,32 @@ impl Nats {
         };
         let (quick, storage) = (context(control, *lease * 3 / 10), context(data, *lease));
 
-        let bucket = format!("{name}_register");
-        // `create_key_value` first asks for account details that NATS 2.9 lacks. Without direct access,
-        // every read is the leader's.
-        let config = stream::Config {
-            name: format!("KV_{bucket}"),
-            subjects: vec![format!("$KV.{bucket}.>")],
-            max_messages_per_subject: 1,
-            discard: stream::DiscardPolicy::New,
+        let plain = |name: String, subjects: String| stream::Config {
+            name,
+            subjects: vec![subjects],
             num_replicas,
+            duplicate_window: RIVALRY,
+            allow_rollup: true,
             ..Default::default()
         };
-        storage.get_or_create_stream(config).await?;
-        let register = quick.get_key_value(bucket).await?;
-
-        let journals = |shelf: &str, max_age| {
-            storage.get_or_create_stream(stream::Config {
-                name: format!("{name}_{shelf}"),
-                subjects: vec![format!("{name}.{shelf}.*")],
-                num_replicas,
-                max_age,
-                ..Default::default()
-            })
+        let provide = |context, config: stream::Config| {
+            let storage = &storage;
+            async move {
+                storage.get_or_create_stream(config.clone()).await?;
+                Stream::open(context, config.name).await
+            }
         };
-        let federations = journals("federations", Duration::ZERO).await?;
-        let sessions = journals("sessions", SESSION_AGE).await?;
+
+        // This is a key-value bucket. `create_key_value` would ask for details that NATS 2.9 lacks.
+        let bucket = plain(format!("KV_{name}_register"), format!("$KV.{name}_register.>"));
+        let discard = stream::DiscardPolicy::New;
+        let bucket = stream::Config { max_messages_per_subject: 1, discard, ..bucket };
+        let register = provide(&quick, bucket).await?;
+
+        let journals = |shelf| plain(format!("{name}_{shelf}"), format!("{name}.{shelf}.>"));
+        let federations = provide(&storage, journals("federations")).await?;
+        let sessions = stream::Config { max_age: SESSION_AGE, ..journals("sessions") };
+        let sessions = provide(&storage, sessions).await?;
 
         let bucket = format!("{name}_saves");
         let saves = match storage.get_object_store(&bucket).await {
@@ -176,27 +171,12 @@ impl Nats {
                 storage.create_object_store(config).await?
             }
         };
+        let objects = Stream::open(&storage, format!("OBJ_{name}_saves")).await?;
         let (name, data) = (name.clone(), data.clone());
-        Ok(Self { name, data, register, storage, federations, sessions, saves })
+        Ok(Self { name, data, register, federations, sessions, objects, saves })
     }
 }
 
 pub fn failure(what: impl fmt::Display, cause: impl fmt::Display) -> io::Error {
     io::Error::other(format!("{what}: {cause}"))
-}
-
-/// The first message on `subject` from `sequence` on, as the stream's leader has it.
-pub async fn next_message(
-    stream: &stream::Stream,
-    subject: &str,
-    sequence: u64,
-) -> Result<Option<jetstream::message::StreamMessage>, async_nats::Error> {
-    found(stream.get_first_raw_message_by_subject(subject, sequence).await)
-}
-
-pub fn found<T>(read: Result<T, stream::RawMessageError>) -> Result<Option<T>, async_nats::Error> {
-    match read {
-        Err(error) if error.kind() == stream::RawMessageErrorKind::NoMessageFound => Ok(None),
-        read => Ok(Some(read?)),
-    }
 }

@@ -2,17 +2,13 @@
 
 use std::time::{Duration, SystemTime};
 
-use async_nats::jetstream::object_store::{GetErrorKind, ObjectMetadata};
+use async_nats::jetstream::object_store::{GetErrorKind, InfoErrorKind, ObjectInfo};
+use base64::{Engine, engine::general_purpose::URL_SAFE};
 use futures_util::TryStreamExt;
-use tokio::{
-    io::AsyncReadExt,
-    time::{Instant, sleep, timeout},
-};
+use sha2::{Digest, Sha256};
+use tokio::{io::AsyncReadExt, time::timeout};
 
-use crate::{Cluster, digest};
-
-/// How long a failure is tried again. It covers the election after a server's death.
-const PATIENCE: Duration = Duration::from_secs(20);
+use crate::{Cluster, digest, patiently, register::json};
 
 /// A reading whose server has died would wait for ever. It has failed after this long without a byte.
 const SILENCE: Duration = Duration::from_secs(10);
@@ -42,11 +38,39 @@ impl Cluster {
         label: &str,
         bytes: &[u8],
     ) -> Result<(), String> {
-        let (name, description) = (object_name(federation, label), Some(label.to_owned()));
-        let chunk_size = Some(self.0.nats.data.max_payload().min(128 << 10));
-        let about = ObjectMetadata { name, description, chunk_size, ..Default::default() };
-        let put = || async { Ok(self.0.nats.saves.put(about.clone(), &mut { bytes }).await?) };
-        self.try_for_a_while(put).await.map(drop)
+        self.try_for_a_while(|| self.put_object(object_name(federation, label), label, bytes)).await
+    }
+
+    /// The store's own `put` would purge the old chunks, and leave those of a failed attempt.
+    async fn put_object(&self, name: String, label: &str, bytes: &[u8]) -> Result<(), async_nats::Error> {
+        let nats = &self.0.nats;
+        let (bucket, nuid) = (format!("{}_saves", nats.name), format!("{:x}", fastrand::u128(..)));
+        let old = match nats.saves.info(&name).await {
+            Err(error) if error.kind() == InfoErrorKind::NotFound => None,
+            old => Some(old?.nuid),
+        };
+        let chunks_of = |nuid: &str| format!("$O.{bucket}.C.{nuid}");
+        let subject = format!("$O.{bucket}.M.{}", URL_SAFE.encode(&name));
+        let about = ObjectInfo {
+            name,
+            description: Some(label.into()),
+            metadata: Default::default(),
+            headers: None,
+            options: None,
+            bucket: bucket.clone(),
+            size: bytes.len(),
+            chunks: nats.objects.scatter(&chunks_of(&nuid), bytes).await?,
+            nuid,
+            modified: Some(SystemTime::now().into()),
+            digest: Some(format!("SHA-256={}", URL_SAFE.encode(Sha256::digest(bytes)))),
+            deleted: false,
+        };
+        nats.objects.replace(&subject, json(&about)).await?;
+        if let Some(old) = old {
+            // The save is stored, whatever comes of this.
+            _ = patiently(|| async { nats.objects.erase(&chunks_of(&old)).await }).await;
+        }
+        Ok(())
     }
 
     /// The save with this label, if there is one.
@@ -90,18 +114,11 @@ impl Cluster {
         &self,
         attempt: impl Fn() -> F,
     ) -> Result<T, String> {
-        let mut deadline = None;
-        loop {
-            self.held().await.map_err(|expelled| expelled.to_string())?;
-            match self.0.lease.run(attempt()).await.map_err(|expelled| expelled.to_string())? {
-                Ok(value) => return Ok(value),
-                Err(error)
-                    if Instant::now() > *deadline.get_or_insert(Instant::now() + PATIENCE) =>
-                {
-                    return Err(format!("the cluster's object store fails: {error}"));
-                }
-                Err(_) => sleep(5 * crate::RETRY).await,
-            }
-        }
+        let attempt = || async {
+            self.held().await?;
+            attempt().await
+        };
+        let outcome = self.0.lease.run(patiently(attempt)).await.map_err(|it| it.to_string())?;
+        outcome.map_err(|error| format!("the cluster's object store fails: {error}"))
     }
 }
