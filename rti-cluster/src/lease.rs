@@ -112,7 +112,9 @@ impl Cluster {
 
     pub(crate) async fn enrol(&self) -> io::Result<()> {
         let refuse = |cause| failure("cannot join the cluster", cause);
-        let read = || async { patiently(|| self.read_register()).await.map_err(|it| refuse(it.to_string())) };
+        let read = || async {
+            patiently(|| self.read_register()).await.map_err(|it| refuse(it.to_string()))
+        };
         let node = self.0.lease.node.lock().clone();
         let is_odd =
             |it: &&Node| (it.protocol, it.is_journaled) != (node.protocol, node.is_journaled);
@@ -203,7 +205,13 @@ impl Cluster {
             (is_silent && id != self.id()).then_some((id, entry.revision))
         }));
         for (node, revision) in silent {
-            if self.0.register.change(&node.key(), revision, None).await.is_ok_and(|is_done| is_done) {
+            if self
+                .0
+                .register
+                .change(&node.key(), revision, None)
+                .await
+                .is_ok_and(|is_done| is_done)
+            {
                 tracing::warn!(%node, "struck off a node that has fallen silent");
                 let _ = self.read_register().await;
             }

@@ -204,7 +204,10 @@ impl Ledger {
             };
             let scatter = || async {
                 let token = format!("{follows}-{:x}", fastrand::u64(..));
-                self.stream.scatter(&format!("{}.{token}", self.subject), record).await.map(|_| token)
+                self.stream
+                    .scatter(&format!("{}.{token}", self.subject), record)
+                    .await
+                    .map(|_| token)
             };
             message.put_u8(IN_PARTS);
             message.put_u64(record.len() as u64);
@@ -222,7 +225,8 @@ impl Ledger {
 fn records(messages: impl IntoIterator<Item = Bytes>) -> Result<Vec<Record>, String> {
     let mut records = Vec::new();
     for mut message in messages {
-        let unknown = || "its journal has another format; a newer Partita may have written it".into();
+        let unknown =
+            || "its journal has another format; a newer Partita may have written it".into();
         let Some(&[VERSION, kind, .., form]) = message.first_chunk::<HEAD>() else {
             return Err(unknown());
         };
@@ -251,7 +255,9 @@ mod tests {
     use super::*;
 
     fn read(messages: &[(u8, &[u8])]) -> Result<Vec<Record>, String> {
-        records(messages.iter().map(|(kind, rest)| [&[1, *kind][..], &[7; 16], rest].concat().into()))
+        records(
+            messages.iter().map(|(kind, rest)| [&[1, *kind][..], &[7; 16], rest].concat().into()),
+        )
     }
 
     /// The numbers are spelt out, because stored journals have them.

@@ -188,7 +188,11 @@ impl Register {
         if value.is_none() {
             headers.insert("KV-Operation", "DEL");
         }
-        Ok(self.bucket.follow(&subject, revision, headers, value.unwrap_or_default()).await?.is_some())
+        Ok(self
+            .bucket
+            .follow(&subject, revision, headers, value.unwrap_or_default())
+            .await?
+            .is_some())
     }
 
     /// A key's present revision, and whether it has a value. The view may have missed its deletion.
@@ -218,7 +222,8 @@ impl Cluster {
     pub async fn refresh(&self) -> Result<(), Expelled> {
         // A caller that stopped being polled would otherwise keep the lease from being renewed.
         let this = self.clone();
-        let read = async move { this.persist(["read", "the register"], || this.read_register()).await };
+        let read =
+            async move { this.persist(["read", "the register"], || this.read_register()).await };
         self.runtime().spawn(read).await.unwrap_or(Err(Expelled))
     }
 

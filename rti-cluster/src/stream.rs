@@ -92,7 +92,8 @@ impl Stream {
         let read = |mut from: u64| async move {
             let (mut messages, end) = (Vec::new(), end.min(from + stride));
             while from < end
-                && let Some(message) = self.next(subject, from).await?.filter(|it| it.sequence < end)
+                && let Some(message) =
+                    self.next(subject, from).await?.filter(|it| it.sequence < end)
             {
                 from = message.sequence + 1;
                 messages.push(message);

@@ -42,7 +42,12 @@ impl Cluster {
     }
 
     /// The store's own `put` would purge the old chunks, and leave those of a failed attempt.
-    async fn put_object(&self, name: String, label: &str, bytes: &[u8]) -> Result<(), async_nats::Error> {
+    async fn put_object(
+        &self,
+        name: String,
+        label: &str,
+        bytes: &[u8],
+    ) -> Result<(), async_nats::Error> {
         let nats = &self.0.nats;
         let (bucket, nuid) = (format!("{}_saves", nats.name), format!("{:x}", fastrand::u128(..)));
         let old = match nats.saves.info(&name).await {

@@ -149,18 +149,31 @@ impl Output {
         self.forgotten = position;
     }
 
-    /// Goes back to `position`, for a new connection.
+    /// Whether it could go on from `position`.
+    pub fn reaches(&self, position: u64) -> bool {
+        (self.forgotten..=self.end()).contains(&position)
+    }
+
+    /// Goes back to `position`, for a new connection to a peer that has all before it.
     pub fn rewind(&mut self, position: u64) -> Result<(), Refusal> {
-        if !(self.forgotten..=self.end()).contains(&position) {
+        self.seek(position).map(|()| self.forget(position))
+    }
+
+    /// Goes on from `position`, and keeps what is before it.
+    pub fn seek(&mut self, position: u64) -> Result<(), Refusal> {
+        if !self.reaches(position) {
             return Err(Refusal::HistoryTooShort);
         }
         // An earlier connection may have brought more than its peer knew at the last resume.
         self.advance(position.saturating_sub(self.written) as usize);
-        self.forget(position);
+        let mut again = std::mem::take(&mut self.history);
+        take_front(&mut again, (position - self.forgotten) as usize, |it| {
+            self.history.push_back(it)
+        });
         self.in_chunks += (self.written - position) as usize;
         self.written = position;
-        self.history.append(&mut self.chunks);
-        std::mem::swap(&mut self.history, &mut self.chunks);
+        again.append(&mut self.chunks);
+        self.chunks = again;
         Ok(())
     }
 }
@@ -220,7 +233,10 @@ mod tests {
         out.forget(2);
         assert_eq!(out.rewind(1), Err(Refusal::HistoryTooShort));
         assert_eq!(out.rewind(19), Err(Refusal::HistoryTooShort));
+        out.seek(9).unwrap();
+        assert_eq!(out.unwritten().collect::<Vec<_>>().concat(), b"hree four");
         out.rewind(5).unwrap();
+        assert!(!out.reaches(4));
         assert_eq!(out.unwritten().collect::<Vec<_>>().concat(), b"wo three four");
         assert_eq!((out.len(), out.end()), (13, 18));
         out.rewind(13).unwrap();

@@ -4,6 +4,7 @@
 // panels of the current view exist, so only they ask.
 
 import { Refusal, asker, request, token } from "./api.js";
+import { cluster } from "./cluster.js";
 import { h, patch, visible } from "./dom.js";
 import { flow } from "./flow.js";
 import { lanes } from "./lanes.js";
@@ -30,6 +31,7 @@ const VIEWS = new Map([
   ["plan", ["Plan", plan, regions]],
   ["traffic", ["Traffic", traffic]],
   ["steer", ["Steer", steer]],
+  ["cluster", ["Cluster", cluster]],
 ]);
 
 const [picker, nav, controls, trouble, main] =
@@ -38,7 +40,7 @@ const [picker, nav, controls, trouble, main] =
 const link = (place) => `#${new URLSearchParams(place)}`;
 
 /** Reads the fragment, and takes a token out of it. */
-function place() {
+function place(views = VIEWS) {
   const fragment = new URLSearchParams(location.hash.slice(1));
   if (fragment.has("token")) {
     // A token has no spaces, so these were plus signs.
@@ -46,7 +48,7 @@ function place() {
     fragment.delete("token");
     history.replaceState(null, "", link(fragment));
   }
-  const view = VIEWS.has(fragment.get("view")) ? fragment.get("view") : "overview";
+  const view = views.has(fragment.get("view")) ? fragment.get("view") : "overview";
   return { federation: fragment.get("federation"), view };
 }
 
@@ -63,7 +65,7 @@ function notice(key, build) {
   controls.replaceChildren();
 }
 
-function open(federation, view) {
+function open(federation, view, views) {
   const key = link({ federation, view });
   if (shown.key === key) return shown.panels;
   const [title, ...makers] = VIEWS.get(view);
@@ -74,7 +76,7 @@ function open(federation, view) {
   main.ariaBusy = "true";
   controls.replaceChildren(panels[0].element);
   main.replaceChildren(...panels.slice(1).map((panel) => panel.element));
-  patch(nav, [...VIEWS].map(([id, [label]]) =>
+  patch(nav, [...views].map(([id, [label]]) =>
     h("a", { href: link({ federation, view: id }), "aria-current": id === view && "page" }, label)));
   return panels;
 }
@@ -94,9 +96,10 @@ function tokenForm() {
 
 async function show() {
   place();
-  const federations = await request("federations");
+  const [federations, nodes] = await Promise.all([request("federations"), request("cluster")]);
+  const views = new Map(VIEWS.entries().filter(([id]) => nodes || id !== "cluster"));
   const names = federations.map((it) => it.name);
-  const { view, federation: asked } = place();
+  const { view, federation: asked } = place(views);
   const federation = asked ?? names[0];
   const runs = names.includes(federation);
   picker.hidden = federation === undefined;
@@ -114,7 +117,7 @@ async function show() {
   }
   const ask = asker(federation);
   const status = federations[names.indexOf(federation)];
-  const outcomes = await Promise.allSettled(open(federation, view).map((it) => it.update(ask, status)));
+  const outcomes = await Promise.allSettled(open(federation, view, views).map((it) => it.update(ask, status, nodes)));
   main.ariaBusy = null;
   const failed = outcomes.find((it) => it.status === "rejected");
   if (failed) throw failed.reason;

@@ -170,9 +170,15 @@ impl Directory {
 
     /// Handles a call about federations as a whole, and returns the report that it asks for.
     pub(crate) async fn answer(self, call: ExecutionCall, caller: Caller) -> Outcome {
-        match self.node() {
-            Some(node) => node.answer(call, caller).await,
-            None => self.answer_here(call, caller).await,
+        let Some(node) = self.node() else { return self.answer_here(call, caller).await };
+        // Other tasks may come to wait for this, so it must go on even if its caller does not.
+        match self.threads().entrance().spawn(async move { node.answer(call, caller).await }).await
+        {
+            // The RTI is stopping, and another node will answer.
+            Err(error) if error.is_cancelled() => std::future::pending().await,
+            outcome => {
+                outcome.unwrap_or_else(|error| Err(Error::RTIinternalError(error.to_string())))
+            }
         }
     }
 

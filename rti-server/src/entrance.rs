@@ -28,6 +28,7 @@ enum Opening {
     FederateProtocol { version: u32 },
     Resume(Claim),
     Clock(SessionId),
+    Pulse,
     Unknown([u8; 8]),
 }
 
@@ -69,6 +70,7 @@ pub async fn admit(stream: Stream, peer: String, directory: Directory) {
                 _ => tracing::debug!(peer, "refused to tell the time"),
             };
         }
+        Opening::Pulse => return directory.node().map_or((), |node| node.show_pulse(stream)),
         Opening::Native => (Session::native(peer), refusal),
         Opening::FederateProtocol { version } => {
             let unknown = (version != fedpro::VERSION)
@@ -125,6 +127,7 @@ async fn read_opening(stream: &mut Stream) -> io::Result<Opening> {
             stream.read_exact(&mut rest).await?;
             Opening::Resume(Claim::Native(Resume::decode(rest)))
         }
+        wire::pulse::GREETING => Opening::Pulse,
         wire::clock::GREETING => Opening::Clock(stream.read_u128().await?),
         [0, 0, 0, size, ..] if (fedpro::HEADER..=MAX_OPENING).contains(&size.into()) => {
             let mut frame = start.to_vec();

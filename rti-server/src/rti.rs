@@ -125,7 +125,7 @@ pub struct Rti {
 impl Rti {
     /// Starts an RTI that listens nowhere yet, with whatever its journal holds.
     pub fn start(config: Config) -> io::Result<Self> {
-        let join = |settings| Membership::join(settings, config.journal.is_some());
+        let join = |settings| Membership::join(settings, &config);
         let membership = config.cluster.as_ref().map(join).transpose()?;
         let journals = config.journal.map(|durability| match &membership {
             Some(membership) => Journals::in_cluster(membership.cluster.clone()),

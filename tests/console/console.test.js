@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { REMOTE, daemon, demo, launch, until, visit } from "./harness.js";
+import { REMOTE, daemon, demo, launch, nats, until, visit } from "./harness.js";
 
 const VIEWS = ["Overview", "Time", "Data flow", "Rates", "Objects", "Plan", "Traffic", "Steer"];
 const BLOCKERS = ".lane[data-state=blocker] .name";
@@ -40,6 +40,21 @@ test("a stuck federation shows the root of the chain, and evicting it frees the 
   await view("Overview");
   assert.deepEqual(await texts(".lane .name"), ["bystander", "radar", "ship"]);
   assert.deepEqual(await texts(".waits .empty"), ["Nobody is waiting"]);
+  assert.deepEqual(errors, []);
+});
+
+test("any node of a cluster shows another's federation, and all the nodes", async (t) => {
+  const cluster = await nats(t);
+  const [home, edge] = [await daemon(t, { cluster }), await daemon(t, { cluster })];
+  await home.stage("stuck");
+  const { texts, view, errors } = await visit(t, browser, edge.url);
+  await until(() => texts(BLOCKERS), ["laggard"]);
+  assert.deepEqual(await texts("nav a"), [...VIEWS, "Cluster"]);
+  await view("Objects");
+  await until(() => texts(".objects .values"), /^Cargo: "tea"/);
+  await view("Cluster");
+  assert.deepEqual(await texts(".cluster tr:has(a) td:nth-child(3)"), [home.listen]);
+  assert.deepEqual(await texts(".cluster tr:has-text('this one') td:nth-child(3)"), [edge.listen]);
   assert.deepEqual(errors, []);
 });
 

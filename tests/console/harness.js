@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, globSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
@@ -32,7 +32,7 @@ export const launch = () =>
   });
 
 function start(t, program, ...args) {
-  const child = spawn(join(PROGRAMS, program), args, { stdio: ["ignore", "pipe", "pipe"] });
+  const child = spawn(program === "nats-server" ? program : join(PROGRAMS, program), args, { stdio: ["ignore", "pipe", "pipe"] });
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
   const closed = once(child, "close");
   let log = "";
@@ -45,9 +45,20 @@ function start(t, program, ...args) {
   return { stop, line: async () => (await lines.next()).value ?? assert.fail(`${program} has ended: ${log}`) };
 }
 
-export async function daemon(t, { token } = {}) {
+/** Gives the URL of a NATS server, once that accepts connections. */
+export async function nats(t) {
+  const data = mkdtempSync(join(tmpdir(), "partita-"));
+  start(t, "nats-server", "--jetstream", "--addr=127.0.0.1", "--port=-1", `--store_dir=${data}`, `--ports_file_dir=${data}`);
+  t.after(() => rmSync(data, { recursive: true }));
+  const url = () => JSON.parse(readFileSync(globSync(join(data, "*.ports"))[0])).nats[0];
+  await until(url, /^nats:/);
+  return url();
+}
+
+export async function daemon(t, { token, cluster } = {}) {
   const data = mkdtempSync(join(tmpdir(), "partita-"));
   const args = ["--listen=127.0.0.1:0", "--admin=127.0.0.1:0", `--data-dir=${data}`];
+  if (cluster) args.push(`--cluster=${cluster}`);
   if (token) {
     writeFileSync(join(data, "token"), token);
     args.push(`--admin-token-file=${join(data, "token")}`, `--admin-host=${REMOTE}`);
@@ -62,7 +73,7 @@ export async function daemon(t, { token } = {}) {
     assert.equal(await line(), "ready");
     return line;
   }
-  return { url: `http://${admin}/`, stage, stop };
+  return { url: `http://${admin}/`, listen, stage, stop };
 }
 
 export async function demo(t) {

@@ -84,7 +84,9 @@ impl Rti {
             let edge = EmbeddedRti::start_with(|config| *config = chosen.clone());
             let edge = edge.expect("another node starts");
             let drain = async || {
-                edge.directory().drain(&edge.directory().cluster_status().await?.asked).await
+                edge.directory()
+                    .drain(&edge.directory().cluster_status().await?.expect("it is in one").asked)
+                    .await
             };
             // This thread may be in a runtime already.
             let drained = thread::scope(|scope| scope.spawn(|| block_on(drain())).join());

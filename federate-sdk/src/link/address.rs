@@ -3,10 +3,6 @@
 use std::{
     fmt, io,
     net::{IpAddr, SocketAddr, TcpStream, ToSocketAddrs},
-    sync::{
-        Arc,
-        atomic::{AtomicUsize, Ordering::Relaxed},
-    },
     time::Duration,
 };
 
@@ -32,7 +28,7 @@ use super::{
 /// | `fedpro+tls://host:port` | The same, over TLS |
 ///
 /// Several nodes of a cluster are given between commas, as in `tls://one,two:15165`. The first that
-/// answers is used, and the session goes on at another if that one dies.
+/// answers is used, and the session goes on at another if that one dies, hangs or is cut off.
 ///
 /// The port is 15164 unless given. The password is that in `PARTITA_PASSWORD` unless given.
 #[derive(Clone, Debug)]
@@ -40,13 +36,10 @@ pub struct Address {
     place: Place,
     certificates: Certificates,
     credentials: Credentials,
-    /// Which of several nodes is tried first.
-    turn: Arc<AtomicUsize>,
 }
 
-/// With several nodes to choose from, one that has been silent for this long is left for the next. The
-/// cluster takes about as long to notice.
-const IMPATIENCE: Duration = Duration::from_secs(4);
+/// With several nodes to choose from, each gets this long for each step of connecting.
+pub const IMPATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Debug)]
 enum Place {
@@ -76,7 +69,7 @@ impl Address {
     fn new(place: Place) -> Self {
         let password = std::env::var("PARTITA_PASSWORD").ok().filter(|it| !it.is_empty());
         let credentials = password.map(|it| Credentials::password(&it)).unwrap_or_default();
-        Self { place, certificates: Certificates::default(), credentials, turn: Arc::default() }
+        Self { place, certificates: Certificates::default(), credentials }
     }
 
     pub(crate) fn credentials(&self) -> &Credentials {
@@ -84,54 +77,56 @@ impl Address {
     }
 
     pub(crate) fn is_federate_protocol(&self) -> bool {
-        matches!(&self.place, Place::Network(text) if Route::all(text).is_ok_and(|it| it[0].is_fedpro))
+        self.routes().is_ok_and(|all| all.iter().any(|route| route.is_fedpro))
     }
 
-    /// Has the next node tried first, because this one accepts connections and does not answer.
-    pub(super) fn move_on(&self) {
-        self.turn.fetch_add(1, Relaxed);
+    /// How many nodes it names.
+    pub(super) fn nodes(&self) -> usize {
+        self.routes().map_or(1, |routes| routes.len())
+    }
+
+    fn routes(&self) -> io::Result<Vec<Route<'_>>> {
+        match &self.place {
+            Place::Network(text) => Route::all(text),
+            #[cfg(feature = "embedded")]
+            Place::Embedded(_) => Ok(Vec::new()),
+        }
     }
 
     /// Opens a connection, with `timeout` for each step. Of several nodes it tries each once, beginning
-    /// with the one that it reached last.
-    pub(super) fn dial(&self, timeout: Duration) -> io::Result<Transport> {
-        let routes = match &self.place {
-            Place::Network(text) => Route::all(text)?,
-            #[cfg(feature = "embedded")]
-            Place::Embedded(rti) => return Ok(Transport::Memory(rti.connect().into())),
-        };
-        if self.certificates.are_given() && routes[0].carrier != Carrier::Tls {
-            return Err(io::Error::other("certificates need tls:// or fedpro+tls://"));
+    /// with the `first`, and tells which it has reached.
+    pub(super) fn dial(&self, first: usize, timeout: Duration) -> io::Result<(Transport, usize)> {
+        #[cfg(feature = "embedded")]
+        if let Place::Embedded(rti) = &self.place {
+            return Ok((Transport::Memory(rti.connect().into()), 0));
         }
-        let (first, impatience) =
-            (self.turn.load(Relaxed), (routes.len() > 1).then_some(IMPATIENCE));
-        let mut failure = io::ErrorKind::AddrNotAvailable.into();
-        for index in (first..first + routes.len()).map(|it| it % routes.len()) {
-            match self.dial_by(&routes[index], timeout, impatience) {
-                Ok(transport) => {
-                    self.turn.store(index, Relaxed);
-                    return Ok(transport);
-                }
+        let (routes, mut failure) = (self.routes()?, io::ErrorKind::AddrNotAvailable.into());
+        let timeout = if routes.len() > 1 { timeout.min(IMPATIENCE) } else { timeout };
+        for node in (first..first + routes.len()).map(|it| it % routes.len()) {
+            match self.dial_by(routes[node], timeout) {
+                Ok(transport) => return Ok((transport, node)),
                 Err(error) => failure = error,
             }
         }
         Err(failure)
     }
 
-    fn dial_by(
-        &self,
-        route: &Route<'_>,
-        timeout: Duration,
-        impatience: Option<Duration>,
-    ) -> io::Result<Transport> {
-        let timeout = impatience.map_or(timeout, |most| timeout.min(most / 2));
+    /// Opens a connection to this very node, for so little that sharing memory is not worth it.
+    pub(super) fn dial_node(&self, node: usize) -> io::Result<Transport> {
+        let route = self.routes()?[node];
+        let carrier = if route.carrier == Carrier::Tls { Carrier::Tls } else { Carrier::Tcp };
+        self.dial_by(Route { carrier, ..route }, IMPATIENCE)
+    }
+
+    fn dial_by(&self, route: Route<'_>, timeout: Duration) -> io::Result<Transport> {
+        if self.certificates.are_given() && route.carrier != Carrier::Tls {
+            return Err(io::Error::other("certificates need tls:// or fedpro+tls://"));
+        }
         let socket = route.connect(timeout)?;
         socket.set_nodelay(true)?;
-        let (watch, period) = (SockRef::from(&socket), impatience.map_or(KEEPALIVE, |it| it / 4));
-        watch.set_tcp_keepalive(&TcpKeepalive::new().with_time(period).with_interval(period))?;
-        // It also ends a connection that is only held up, which then resumes.
-        #[cfg(target_os = "linux")]
-        watch.set_tcp_user_timeout(impatience)?;
+        SockRef::from(&socket).set_tcp_keepalive(
+            &TcpKeepalive::new().with_time(KEEPALIVE).with_interval(KEEPALIVE),
+        )?;
         let is_local = socket.peer_addr()?.ip().to_canonical().is_loopback();
         if !(self.credentials.is_none() || is_local || route.carrier == Carrier::Tls) {
             return Err(io::Error::other("a password needs tls:// or fedpro+tls://"));
@@ -155,7 +150,7 @@ enum Carrier {
     SharedMemory,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Route<'a> {
     is_fedpro: bool,
     carrier: Carrier,

@@ -10,24 +10,23 @@ use bytes::{Buf, BytesMut};
 use rti_protocol::wire::clock;
 use uuid::Uuid;
 
-use super::{Address, HANDSHAKE, Link, transport::Transport};
+use super::{HANDSHAKE, Link, outlet::Outlet, transport::Transport};
 use crate::real_time::{Clock, Estimate};
 
 impl Link {
     /// Measures once, and has that repeated for as long as this link lasts.
     pub async fn follow_clock(&mut self, session: Uuid) -> io::Result<Clock> {
-        let (address, outlet) = (self.outlet.address.clone(), Arc::downgrade(&self.outlet));
-        let again = move || {
-            let address = outlet.upgrade()?.address.clone();
-            Some(measure(&address, session))
-        };
-        let follow = move || Clock::follow(measure(&address, session)?, again);
+        let (outlet, later) = (self.outlet.clone(), Arc::downgrade(&self.outlet));
+        let again = move || later.upgrade().map(|outlet| measure(outlet, session));
+        let follow = move || Clock::follow(measure(outlet, session)?, again);
         if self.blocks { follow() } else { tokio::task::spawn_blocking(follow).await? }
     }
 }
 
-fn measure(address: &Address, session: Uuid) -> io::Result<Estimate> {
-    let transport = address.dial(HANDSHAKE)?;
+fn measure(outlet: Arc<Outlet>, session: Uuid) -> io::Result<Estimate> {
+    let (transport, _) = outlet.dial(HANDSHAKE)?;
+    // A federate that is dropped meanwhile must not be kept.
+    drop(outlet);
     let (mut input, deadline) = (BytesMut::with_capacity(64), Instant::now() + HANDSHAKE);
     let mut exchange = |question: &[u8]| {
         transport.open_with(question)?;

@@ -56,9 +56,10 @@ pub struct Link {
 impl Link {
     /// Opens a blocking link.
     pub fn open(address: Address) -> io::Result<Self> {
-        let transport = Arc::new(address.dial(HANDSHAKE)?);
+        let (transport, node) = address.dial(0, HANDSHAKE)?;
+        let transport = Arc::new(transport);
         Ok(Self {
-            outlet: Outlet::open(address, transport.clone())?,
+            outlet: Outlet::open(address, node, transport.clone())?,
             transport,
             ended: None,
             received: 0,

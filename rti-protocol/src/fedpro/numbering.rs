@@ -127,9 +127,14 @@ impl Numbering {
         self.marks[0].after
     }
 
+    /// Whether it could go on after the HLA message `received`.
+    pub fn reaches(&self, received: Number) -> bool {
+        !self.forgotten().follows(received) && !received.follows(self.newest_hla)
+    }
+
     /// Makes the HLA messages after `received` all that is unwritten, for a new connection.
     pub fn rewind(&mut self, received: Number, out: &mut Output) -> Result<(), Refusal> {
-        if self.forgotten().follows(received) || received.follows(self.newest_hla) {
+        if !self.reaches(received) {
             return Err(Refusal::HistoryTooShort);
         }
         let kept = std::mem::take(out).kept().collect::<Vec<_>>().concat();

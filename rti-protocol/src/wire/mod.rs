@@ -8,13 +8,14 @@
 //! all and spends credit instead: one unit for each byte of its frame.
 //!
 //! To go on with a session on a new connection, a federate opens with [`Resume`] instead, and the RTI
-//! answers [`Resumed`]. The RTI's [`clock`] is read on a connection of its own too.
+//! answers [`Resumed`]. The RTI's [`clock`] and a node's [`pulse`] have connections of their own too.
 
 pub(crate) mod binary;
 pub mod clock;
 mod frame;
 mod intake;
 mod messages;
+pub mod pulse;
 mod resume;
 mod spares;
 

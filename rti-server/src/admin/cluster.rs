@@ -6,7 +6,7 @@ use axum::{
     Json, Router,
     body::Body,
     extract::{Query, Request, State},
-    http::StatusCode,
+    http::{StatusCode, header},
     middleware::Next,
     response::Response,
     routing::{get, post},
@@ -35,7 +35,7 @@ fn refused(error: rti_protocol::Error) -> Refusal {
     Refusal(StatusCode::UNPROCESSABLE_ENTITY, error.details().to_owned())
 }
 
-async fn status(State(rti): State<Directory>) -> Result<Json<ClusterStatus>, Refusal> {
+async fn status(State(rti): State<Directory>) -> Result<Json<Option<ClusterStatus>>, Refusal> {
     rti.cluster_status().await.map(Json).map_err(refused)
 }
 
@@ -61,7 +61,9 @@ pub async fn forward(
         && let Ok(Query(About { federation })) = Query::try_from_uri(request.uri())
         && let Ok(Location::At(home)) = rti.locate(&federation).await
     {
-        let (head, body) = request.into_parts();
+        let (mut head, body) = request.into_parts();
+        // It has been checked here, and is no business of NATS's.
+        head.headers.remove(header::AUTHORIZATION);
         request = Request::from_parts(head.clone(), Body::empty());
         match pass_on(Request::from_parts(head, body), node.open_admin(home)).await {
             Ok(response) => return Ok(response),

@@ -16,9 +16,9 @@ macro_rules! files {
 
 const FILES: &[(&str, &str)] = files! {
     "index.html" "console.css" "icon.svg"
-    "api.js" "blame.js" "canvas.js" "dom.js" "flow.js" "format.js" "lanes.js" "main.js" "meter.js"
-    "objects.js" "plan.js" "poll.js" "rates.js" "regions.js" "silence.js" "steer.js" "summary.js"
-    "traffic.js" "waits.js" "widgets.js"
+    "api.js" "blame.js" "canvas.js" "cluster.js" "dom.js" "flow.js" "format.js" "lanes.js" "main.js"
+    "meter.js" "objects.js" "plan.js" "poll.js" "rates.js" "regions.js" "silence.js" "steer.js"
+    "summary.js" "traffic.js" "waits.js" "widgets.js"
 };
 
 pub fn router() -> Router<Directory> {

@@ -8,7 +8,6 @@ use crate::{
     connection::Outcome,
     directory::{Caller, not_running},
     room::Door,
-    users::Right,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,16 +23,17 @@ impl Node {
         let mut backoff = Backoff::new();
         while self.directory.find(federation).is_err() {
             self.cluster.refresh().await.map_err(internal)?;
-            {
+            let home = {
                 let view = self.cluster.view();
-                let Some(&Home { node, .. }) = view.home(federation) else {
-                    return Ok(Location::Nowhere);
-                };
-                if node != self.cluster.id() && view.has(node) {
-                    return Ok(Location::At(node));
+                match view.home(federation).map(|home| home.node) {
+                    None => return Ok(Location::Nowhere),
+                    Some(node) if node != self.cluster.id() && view.has(node) => {
+                        return Ok(Location::At(node));
+                    }
+                    Some(node) => node,
                 }
-            }
-            if let Some(cause) = self.unfit.lock().get(federation) {
+            };
+            if let Some(cause) = self.unfit.lock().get(&(federation.into(), home)) {
                 let cause = format!("{federation:?} has lost its home, and cannot go on: {cause}");
                 return Err(Error::RTIinternalError(cause));
             }
@@ -53,10 +53,11 @@ impl Node {
         };
         let creates = matches!(call, CreateFederationExecution { .. });
         let destroys = matches!(call, DestroyFederationExecution { .. });
+        let mut backoff = Backoff::new();
         loop {
             let location = match self.locate(federation).await {
-                Err(_) if destroys => {
-                    self.directory.permit(&caller, Right::Destroy, federation)?;
+                // Another node may yet succeed, and federates try to destroy as a matter of course.
+                Err(_) if destroys && matches!(caller, Caller::Operator) => {
                     return self.abandon(federation).await.map(|()| None).map_err(internal);
                 }
                 Ok(Location::Nowhere) if creates && self.is_draining() => {
@@ -67,13 +68,16 @@ impl Node {
             if let Location::At(home) = location {
                 match self.ask(home, &Request::Answer(call.clone(), caller.clone())).await {
                     Some(outcome) => return outcome,
-                    None => continue,
+                    None => backoff.pause().await,
                 }
+                continue;
             }
             match self.directory.answer_here(call.clone(), caller.clone()).await {
                 // It has moved since, or another node has founded it first.
                 Err(Error::FederationExecutionDoesNotExist(_))
                     if creates || location == Location::Here => {}
+                Ok(Some(Callback::ReportFederationExecutionDoesNotExist { .. }))
+                    if location == Location::Here && self.directory.find(federation).is_err() => {}
                 Ok(report) if destroys => {
                     return self.vacate(federation).await.map(|()| report).map_err(internal);
                 }
@@ -94,7 +98,12 @@ impl Node {
             return Ok((running, false));
         }
         let node = self.cluster.id();
-        let home = Home { federation: federation.into(), time_type, node };
+        let home = Home {
+            federation: federation.into(),
+            time_type,
+            node,
+            is_journaled: self.is_journaled(),
+        };
         let claim =
             self.cluster.rehouse(federation, Some(home), |old, _| old.is_none_or(|it| it == node));
         match claim.await.map_err(internal)? {

@@ -11,9 +11,11 @@
 //! | `succession` | Moving federations, and taking over those of a node that has gone |
 //! | `sessions` | Moving a session, and finding one |
 //! | `relay` | An edge's part in a session |
+//! | `pulse` | Showing federates that this node is alive |
 //! | `status` | What an operator sees |
 
 mod homes;
+mod pulse;
 mod relay;
 mod requests;
 mod sessions;
@@ -30,12 +32,15 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use rti_cluster::{Channel, Cluster, Expelled, Settings};
+use rti_cluster::{Channel, Cluster, Expelled, NodeId, Settings};
 use rti_protocol::Error;
-use tokio::sync::{mpsc, watch};
+use tokio::{
+    sync::{Semaphore, mpsc, watch},
+    task::AbortHandle,
+};
 
 pub use self::{homes::Location, requests::encode};
-use crate::{Directory, threads::Threads};
+use crate::{Config, Directory, threads::Threads};
 
 /// How long an RTI that is stopping waits for NATS to take its checkpoints.
 const LAST_WRITES: Duration = Duration::from_secs(10);
@@ -55,16 +60,22 @@ pub struct Membership {
     opened: Mutex<Option<mpsc::UnboundedReceiver<Channel>>>,
     /// The federations that are being founded, moved or given up here. Only one task does that at a time.
     engaged: watch::Sender<HashSet<String>>,
-    /// Those that this node has failed to take over, with the cause.
-    unfit: Mutex<HashMap<String, String>>,
+    /// Those that this node has failed to take over, from which node, and why.
+    unfit: Mutex<HashMap<(String, NodeId), String>>,
+    /// The task that takes over, until this node stops.
+    watch: Mutex<Option<AbortHandle>>,
     reviving: tokio::sync::Mutex<()>,
     relays: AtomicUsize,
+    /// One for each federate that may listen to this node's pulse.
+    pulses: Semaphore,
     /// Where the admin API takes other nodes' requests, if it is served.
     admin: Mutex<Option<mpsc::UnboundedSender<Channel>>>,
 }
 
 impl Membership {
-    pub fn join(settings: &Settings, is_journaled: bool) -> io::Result<Arc<Self>> {
+    pub fn join(settings: &Settings, config: &Config) -> io::Result<Arc<Self>> {
+        let (is_journaled, most_pulses) =
+            (config.journal.is_some(), config.limits.connections.min(Semaphore::MAX_PERMITS));
         let (thread, settings) = (Threads::default(), settings.clone());
         let (done, joined) = std::sync::mpsc::channel();
         thread
@@ -78,6 +89,8 @@ impl Membership {
             opened: Some(opened).into(),
             engaged: watch::Sender::default(),
             unfit: Mutex::default(),
+            watch: Mutex::default(),
+            pulses: Semaphore::new(most_pulses),
             reviving: Default::default(),
             relays: AtomicUsize::default(),
             admin: Mutex::default(),
@@ -106,7 +119,7 @@ impl Node {
             .take()
             .into_iter()
             .for_each(|it| _ = runtime.spawn(self.clone().serve(it)));
-        runtime.spawn(self.clone().keep_watch());
+        *self.watch.lock() = Some(runtime.spawn(self.clone().keep_watch()).abort_handle());
         tracing::info!(node = %self.cluster.id(), "joined the cluster");
     }
 
@@ -117,6 +130,7 @@ impl Node {
 
     /// Has `stop` end the federations' threads, and then lets the other nodes take over at once.
     pub fn leave(&self, stop: impl FnOnce()) {
+        self.watch.lock().iter().for_each(AbortHandle::abort);
         let cluster = self.cluster.clone();
         self.cluster.runtime().spawn(async move {
             tokio::time::sleep(LAST_WRITES).await;

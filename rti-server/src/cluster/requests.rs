@@ -53,7 +53,7 @@ impl Node {
         channel
     }
 
-    /// Gives `None` only if that node has gone, and nothing of its doing can still have an effect.
+    /// Gives `None` if that node has gone, or does not make sense.
     pub(super) fn ask<T: DeserializeOwned>(
         &self,
         node: NodeId,
@@ -87,7 +87,9 @@ impl Node {
             Stream::Relayed(Relayed::new(channel, certificate, is_resumable).into())
         };
         let answer = match decode::<Request>(&channel.note().await?)? {
-            Request::Answer(call, caller) => encode(&self.answer(call, caller).await),
+            Request::Answer(call, caller) => {
+                encode(&self.directory.clone().answer(call, caller).await)
+            }
             Request::Statuses => encode(&self.directory.federations().await),
             Request::Holds(session) => encode(&self.holding(session)),
             Request::Receive(session) => encode(&self.receive(self.register(*session))),

@@ -6,15 +6,17 @@ use super::{Node, internal, requests::Request};
 use crate::Directory;
 
 impl Directory {
-    /// The nodes of its cluster, and their federations.
-    pub async fn cluster_status(&self) -> Result<ClusterStatus> {
-        self.in_cluster()?.status().await
+    /// The nodes of its cluster and their federations, if it is in one.
+    pub async fn cluster_status(&self) -> Result<Option<ClusterStatus>> {
+        let Some(node) = self.node() else { return Ok(None) };
+        node.status().await.map(Some)
     }
 
     /// Moves all federations away from the node that has this id, or that listens at this address. It
-    /// stays the edge of its federates, and gets no new federation until it is started again.
+    /// stays the edge of its federates, and gets no new federation until it joins anew.
     pub async fn drain(&self, node: &str) -> Result<ClusterStatus> {
-        let this = self.in_cluster()?;
+        let alone = || Error::RTIinternalError("this daemon is in no cluster".into());
+        let this = self.node().ok_or_else(alone)?;
         this.cluster.refresh().await.map_err(internal)?;
         let is_named = |it: &&rti_cluster::Node| {
             [Some(&it.id.to_string()), it.listen.as_ref(), Some(&it.host)]
@@ -34,11 +36,6 @@ impl Directory {
         drained
             .map_err(|cause| Error::RTIinternalError(format!("cannot drain {node:?}: {cause}")))?;
         this.status().await
-    }
-
-    fn in_cluster(&self) -> Result<Node> {
-        let cause = "this daemon is in no cluster; start it with --cluster";
-        self.node().ok_or_else(|| Error::RTIinternalError(cause.into()))
     }
 }
 
@@ -72,7 +69,7 @@ impl Node {
         self.cluster.refresh().await.map_err(internal)?;
         let mut homes =
             std::collections::BTreeSet::from_iter(self.cluster.view().homes().map(|it| it.node));
-        homes.remove(&self.cluster.id());
+        homes.retain(|&node| node != self.cluster.id() && self.cluster.view().has(node));
         let ask = |node| self.ask::<Vec<FederationStatus>>(node, &Request::Statuses);
         let others = futures_util::future::join_all(homes.into_iter().map(ask)).await;
         let mut all = self.directory.federations().await;

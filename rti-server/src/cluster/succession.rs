@@ -30,13 +30,15 @@ impl Node {
             let (id, homeless) = (self.cluster.id(), self.homeless());
             let since = |it: &Home| noticed.get(&it.federation).copied().unwrap_or(Instant::now());
             noticed = homeless.iter().map(|it| (it.federation.clone(), since(it))).collect();
-            self.unfit.lock().retain(|federation, _| noticed.contains_key(federation));
+            self.unfit
+                .lock()
+                .retain(|(federation, _), _| self.cluster.view().home(federation).is_some());
             for Home { federation, node, .. } in homeless {
                 let place =
                     self.cluster.view().heirs(&federation).iter().position(|it| it.id == id);
                 let turn = if node == id { 0 } else { place.unwrap_or_default() as u32 };
                 let is_due = noticed[&federation].elapsed() >= turn * HEAD_START;
-                let is_tried = self.unfit.lock().contains_key(&federation)
+                let is_tried = self.unfit.lock().contains_key(&(federation.clone(), node))
                     || self.engaged.borrow().contains(&federation);
                 if is_due && !is_tried {
                     tokio::spawn(self.clone().take_over(federation, node));
@@ -66,7 +68,7 @@ impl Node {
             }
         } else if let Err(cause) = self.succeed(&federation, from, None).await? {
             tracing::error!(federation, node = %from, "cannot take over: {cause}");
-            self.unfit.lock().insert(federation, cause);
+            self.unfit.lock().insert((federation, from), cause);
         }
         Ok(())
     }
@@ -175,7 +177,6 @@ impl Node {
             .await?
         {
             federation_ledger(&self.cluster, federation).discard().await?;
-            self.unfit.lock().remove(federation);
         }
         drop(engaged);
         self.vacate(federation).await

@@ -268,6 +268,10 @@ impl Session {
         self.numbering.trim(self.acknowledged, out);
     }
 
+    pub fn reaches(&self, received: Number) -> bool {
+        self.numbering.reaches(received)
+    }
+
     /// Gives the answer for a federate that has `received` so much and still holds its `oldest`.
     pub fn resume(
         &mut self,

@@ -247,6 +247,13 @@ impl Connection {
         if let Claim::Edge(place) = claim {
             return place.leg == self.session.place().leg;
         }
+        // It may have been under way between nodes while the federate resumed by another.
+        if matches!(stream, Stream::Relayed(_))
+            && !self.is_dropped()
+            && !self.session.reaches(*claim)
+        {
+            return false;
+        }
         let (callers, login) = (&self.directory.config().callers, self.session.login.as_ref());
         let is_rightful = callers.may_resume(login, stream.certificate());
         if !is_rightful {

@@ -271,10 +271,22 @@ impl Session {
         self.is_held = self.unwritten() > OVERFULL;
     }
 
+    /// Whether its output could go on from where a federate says that it is.
+    pub fn reaches(&self, claim: Claim) -> bool {
+        match (&self.protocol, claim) {
+            (Protocol::Native(_), Claim::Native(it)) => self.buffers.output.reaches(it.received),
+            (Protocol::Federate(it), Claim::FederateProtocol { received, .. }) => {
+                it.reaches(received)
+            }
+            _ => false,
+        }
+    }
+
     /// Goes back to where the federate is, and gives the answer for it.
     pub fn resume(&mut self, claim: Claim) -> Result<Vec<u8>, Refusal> {
         if let Claim::Edge(place) = claim {
-            return self.buffers.output.rewind(place.received).map(|()| Vec::new());
+            // The federate may have less than its edge, and may yet resume by itself.
+            return self.buffers.output.seek(place.received).map(|()| Vec::new());
         }
         self.leg = self.leg.wrapping_add(1);
         match (&mut self.protocol, claim) {

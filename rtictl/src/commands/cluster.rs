@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use anyhow::Context;
 use clap::Subcommand;
 use rti_protocol::admin::{ClusterStatus, NodeStatus};
 use serde::Serialize;
@@ -27,7 +28,9 @@ enum Command {
 
 pub fn run(args: Args, admin: &Admin, output: Output) -> anyhow::Result<()> {
     output.print(&Nodes(match args.command.unwrap_or(Command::Status) {
-        Command::Status => admin.get("cluster", &[])?,
+        Command::Status => admin
+            .get::<Option<_>>("cluster", &[])?
+            .context("this daemon is in no cluster; start it with --cluster")?,
         Command::Drain { node } => admin.post("cluster/drain", &[("node", &node)], &())?,
     }))
 }

@@ -6,6 +6,7 @@
 //! another is buffered, and the flusher thread writes whatever is left over.
 
 mod resume;
+mod watch;
 
 use std::{
     io,
@@ -69,7 +70,7 @@ impl Urgency {
 #[derive(Debug)]
 pub struct Outlet {
     /// It also keeps an embedded RTI running.
-    pub(super) address: Address,
+    address: Address,
     state: Mutex<State>,
 }
 
@@ -86,6 +87,8 @@ enum Ending {
 #[derive(Debug)]
 struct State {
     leg: Leg,
+    /// Which of the address's nodes it is connected to, or is to try first.
+    node: usize,
     health: Health,
     /// Present once the RTI has opened the session.
     ticket: Option<Ticket>,
@@ -109,11 +112,12 @@ struct State {
 }
 
 impl Outlet {
-    pub fn open(address: Address, transport: Arc<Transport>) -> io::Result<Arc<Self>> {
+    pub fn open(address: Address, node: usize, transport: Arc<Transport>) -> io::Result<Arc<Self>> {
         let mut output = Output::default();
         let state = State {
             framing: Framing::open(address.is_federate_protocol(), &transport, &mut output)?,
             leg: Leg { transport, from: None, first: BytesMut::new() },
+            node,
             health: Health::Up,
             ticket: None,
             ending: Ending::No,
@@ -128,7 +132,14 @@ impl Outlet {
         };
         let outlet = Arc::new(Self { address, state: Mutex::new(state) });
         flusher::enlist(&outlet)?;
+        outlet.watch_node()?;
         Ok(outlet)
+    }
+
+    /// Opens another connection to the RTI, to the present node if that answers.
+    pub(super) fn dial(&self, timeout: Duration) -> io::Result<(Transport, usize)> {
+        let node = self.state.lock().node;
+        self.address.dial(node, timeout)
     }
 
     /// The RTI has opened the session.

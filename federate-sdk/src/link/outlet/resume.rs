@@ -84,14 +84,14 @@ impl Outlet {
         ticket: Ticket,
         timeout: Duration,
     ) -> io::Result<Result<(), Refusal>> {
-        let transport = self.address.dial(timeout)?;
+        let (transport, node) = self.dial(timeout)?;
         let (claim, from) = self.state.lock().framing.claim(ticket.session);
         transport.open_with(&claim)?;
         let mut first = BytesMut::new();
         let answer = read_answer(ticket.session, &transport, &mut first, Instant::now() + timeout)?;
         let state = &mut *self.state.lock();
         Ok(answer.and_then(|it| state.framing.rewind(it, &mut state.output)).map(|()| {
-            state.leg = Leg { transport: transport.into(), from, first };
+            (state.leg, state.node) = (Leg { transport: transport.into(), from, first }, node);
             state.set_health(Health::Up);
             if state.ending != Ending::No {
                 // The Federate Protocol does not send it again, and a second one is never read.
@@ -120,7 +120,6 @@ fn keep_trying(outlet: &Weak<Outlet>, ticket: Ticket, cause: &str) {
                 error.to_string()
             }
             Err(_) => {
-                outlet.address.move_on();
                 drop(outlet);
                 thread::sleep(pause);
                 pause = longest.min(2 * pause);

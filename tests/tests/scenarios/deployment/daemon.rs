@@ -34,6 +34,16 @@ pub fn unused_loopback() -> String {
     format!("127.{}.{}.1:0", fastrand::u8(1..), fastrand::u8(..))
 }
 
+/// A copy of the daemon in `folder` that passes for another build.
+#[cfg(target_os = "linux")]
+pub fn another_build(folder: &Path) -> Outcome<PathBuf> {
+    // Through another process, because this one's children would keep the file open for writing.
+    let (copy, other) = (r#"cp "$0" "$1" && echo >> "$1""#, folder.join("other"));
+    let mut shell = Command::new("sh");
+    assert!(shell.args(["-c", copy]).args([&PROGRAMS["rti-server"], &other]).status()?.success());
+    Ok(other)
+}
+
 pub struct Daemon {
     pub process: Process,
     pub listen: String,
@@ -59,7 +69,16 @@ impl Daemon {
         listen: &str,
         adjust: impl FnOnce(&mut Command) -> &mut Command,
     ) -> Outcome<Self> {
-        let mut command = Command::new(&PROGRAMS["rti-server"]);
+        Self::run(&PROGRAMS["rti-server"], site, listen, adjust)
+    }
+
+    pub fn run(
+        program: &Path,
+        site: TempDir,
+        listen: &str,
+        adjust: impl FnOnce(&mut Command) -> &mut Command,
+    ) -> Outcome<Self> {
+        let mut command = Command::new(program);
         command.args(["--listen", listen, "--admin", "127.0.0.1:0", "--data-dir", "data"]);
         let mut process = Process::spawn(adjust(command.current_dir(&site).stderr(Stdio::null())))?;
         let (listen, admin) =

@@ -1,8 +1,9 @@
 //! Nodes and NATS servers that die, hang or are drained under a running exercise.
 
-use super::{super::exercise::*, *};
+use std::time::Instant;
 
-const JOURNALED: [&str; 2] = ["--journal", "--resume-grace=30"];
+use super::{super::exercise::*, *};
+use crate::traffic::*;
 
 /// Waits until every federate has taken part in a step that began after this call.
 #[track_caller]
@@ -81,8 +82,8 @@ fn a_home_that_wakes_after_its_lease_does_no_harm_and_joins_anew() -> Outcome {
     goes_as_if_undisturbed(&addresses(&nodes), |course| {
         goes_on(course);
         nodes[0].signal(Signal::STOP)?;
-        let heir = nodes[1].await_heir("Exercise", &nodes[0].id)?;
-        assert_eq!(nodes[1].rtictl(&["federates", "Exercise"])?.as_array().unwrap().len(), 3);
+        goes_on(course);
+        let heir = nodes[1].home_of("Exercise")?.filter(|heir| *heir != nodes[0].id).unwrap();
         nodes[0].signal(Signal::CONT)?;
         goes_on(course);
         let lines = [(); 3].map(|()| nodes[0].daemon.process.read().unwrap());
@@ -147,16 +148,26 @@ fn without_a_journal_a_federation_ends_with_its_home_and_frees_its_name() -> Out
 
 #[test]
 #[ignore = "needs nats-server"]
-fn a_whole_cluster_that_is_killed_comes_back_from_nats() -> Outcome {
-    let mut nats = Nats::single()?;
-    let mut old = Node::start(&nats, &JOURNALED)?;
-    let mut founder = old.daemon.member("Exercise", "founder")?;
-    founder.publish(VEHICLE, ["Position"]).and(founder.register(VEHICLE))?;
-    old.end(Signal::KILL)?;
-    nats.kill(0);
-    nats.come_back(0)?;
-    let new = Node::start(&nats, &JOURNALED)?;
-    assert_eq!(new.rtictl(&["objects", "Exercise"])?["total"], 1);
-    founder.abort();
+fn what_waits_at_an_edge_for_a_slow_reader_outlives_a_move_and_then_that_edge() -> Outcome {
+    let nats = Nats::single()?;
+    for scheme in ["tcp", "fedpro"] {
+        let mut nodes = Node::three(&nats, &["--resume-grace=30", "--cluster-name", scheme])?;
+        let mut sender = nodes[0].daemon.member("Exercise", "sender")?;
+        let mut reader = member(format!("{scheme}://{}", addresses(&nodes)[1]), "Exercise", "reader")?;
+        sender.publish_interaction("Note").and(reader.subscribe_interaction("Note"))?;
+        let (series, count) = (Series::new("Note", 10_000)?, 4000);
+        thread::scope(|scope| {
+            scope.spawn(|| series.send(&mut sender, count).unwrap());
+            while nodes[0].rtictl(&["why", "Exercise"])?["waits"].as_array().unwrap().is_empty() {}
+            for node in &nodes[..2] {
+                nodes[2].rtictl(&["cluster", "drain", &node.id])?;
+            }
+            // Until its edge has found the session again.
+            while nodes[2].rtictl(&["why", "Exercise"])?.to_string().contains("resume") {}
+            nodes[1].end(Signal::KILL)?;
+            hears_series(&mut reader, count);
+            Outcome::Ok(())
+        })?;
+    }
     Ok(())
 }

@@ -4,9 +4,10 @@ mod failover;
 mod nats;
 mod operating;
 mod spread;
+mod storage;
 mod trunks;
 
-use std::{fs, thread, time::Instant};
+use std::{fs, path::Path, thread};
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
@@ -14,6 +15,8 @@ use tempfile::TempDir;
 
 use self::nats::Nats;
 use super::{daemon::*, *};
+
+const JOURNALED: [&str; 2] = ["--journal", "--resume-grace=30"];
 
 /// A daemon in a cluster.
 struct Node {
@@ -23,10 +26,14 @@ struct Node {
 
 impl Node {
     fn start(nats: &Nats, flags: &[&str]) -> Outcome<Self> {
+        Self::run(&PROGRAMS["rti-server"], nats, flags)
+    }
+
+    fn run(program: &Path, nats: &Nats, flags: &[&str]) -> Outcome<Self> {
         let site = TempDir::new()?;
         let log = fs::File::create(site.path().join("log"))?;
         // No other test may take its port once it is dead.
-        let mut daemon = Daemon::start_at(site, &unused_loopback(), |command| {
+        let mut daemon = Daemon::run(program, site, &unused_loopback(), |command| {
             command.args(["--cluster", &nats.urls().join(",")]).args(flags).stderr(log)
         })?;
         Ok(Self { id: daemon.process.read()?.replace("node ", ""), daemon })
@@ -55,6 +62,14 @@ impl Node {
         rtictl(&self.daemon.admin, &[&["--timeout=60"], args].concat())
     }
 
+    /// What a command that must fail says.
+    fn complaint(&self, args: &[&str]) -> Outcome<String> {
+        let mut rtictl = Command::new(&PROGRAMS["rtictl"]);
+        let output = rtictl.args(["--timeout=60", "--admin", &self.daemon.admin]).args(args).output()?;
+        assert_eq!(output.status.code(), Some(1), "{output:?}");
+        Ok(String::from_utf8(output.stderr)?)
+    }
+
     /// The id of a federation's home, if it has one.
     fn home_of(&self, federation: &str) -> Outcome<Option<String>> {
         let status = self.rtictl(&["cluster"])?;
@@ -62,17 +77,6 @@ impl Node {
             |node: &&Value| node["federations"].as_array().unwrap().contains(&federation.into());
         let home = status["nodes"].as_array().unwrap().iter().find(has_it);
         Ok(home.map(|node| node["id"].as_str().unwrap().into()))
-    }
-
-    /// Waits until the federation has another home than `old`.
-    fn await_heir(&self, federation: &str, old: &str) -> Outcome<String> {
-        let deadline = Instant::now() + PATIENCE;
-        loop {
-            if let Some(heir) = self.home_of(federation)?.filter(|home| home != old) {
-                return Ok(heir);
-            }
-            assert!(Instant::now() < deadline, "nobody has taken over");
-        }
     }
 }
 
@@ -82,6 +86,15 @@ impl Drop for Node {
             eprintln!("The log of node {}:\n{}", self.id, self.log());
         }
     }
+}
+
+/// Why a daemon with these flags does not start.
+fn refusal(flags: &[&str]) -> Outcome<String> {
+    let (site, mut command) = (TempDir::new()?, Command::new(&PROGRAMS["rti-server"]));
+    command.args(["--listen=127.0.0.1:0", "--admin=127.0.0.1:0", "--data-dir=data"]);
+    let output = command.args(flags).current_dir(&site).output()?;
+    assert_eq!((output.status.code(), &output.stdout[..]), (Some(1), &[][..]));
+    Ok(String::from_utf8(output.stderr)?)
 }
 
 /// For each node, its address and then the others'.

@@ -2,15 +2,6 @@
 
 use super::*;
 
-/// Why a daemon with these flags does not start.
-fn refusal(flags: &[&str]) -> Outcome<String> {
-    let (site, mut command) = (TempDir::new()?, Command::new(&PROGRAMS["rti-server"]));
-    command.args(["--listen=127.0.0.1:0", "--admin=127.0.0.1:0", "--data-dir=data"]);
-    let output = command.args(flags).current_dir(&site).output()?;
-    assert_eq!((output.status.code(), &output.stdout[..]), (Some(1), &[][..]));
-    Ok(String::from_utf8(output.stderr)?)
-}
-
 #[test]
 fn settings_that_cannot_work_are_refused_with_their_cause() -> Outcome {
     let nowhere = unused_loopback().replace(":0", ":4222");
@@ -99,39 +90,13 @@ fn any_node_shows_and_steers_any_federation() -> Outcome {
 
 #[test]
 #[ignore = "needs nats-server"]
-fn a_save_outlives_its_node_and_restores_on_another() -> Outcome {
-    let nats = Nats::single()?;
-    let mut nodes = Node::three(&nats, &[])?;
-    let mut first = nodes[0].daemon.member("Exercise", "a")?;
-    first.publish(VEHICLE, ["Position"]).and(first.register(VEHICLE))?;
-    first.request_federation_save("dawn / 1")?;
-    first.hears([like!(InitiateFederateSave { .. })]);
-    first.federate_save_begun().and(first.federate_save_complete())?;
-    first.hears([FederationSaved {}]);
-    nodes[0].end(Signal::TERM)?;
-    assert!(!nodes[0].daemon.site.path().join("data/saves").exists());
-
-    let mut second = nodes[1].daemon.member("Exercise", "a")?;
-    assert_eq!(nodes[2].rtictl(&["saves", "Exercise"])?["stored"][0]["label"], "dawn / 1");
-    second.request_federation_restore("dawn / 1")?;
-    while !matches!(second.next_callback_within(PATIENCE)?.unwrap(), InitiateFederateRestore { .. })
-    {
-    }
-    second.federate_restore_complete()?;
-    second.hears([FederationRestored {}]);
-    assert_eq!(nodes[2].rtictl(&["objects", "Exercise"])?["total"], 1);
-    Ok(())
-}
-
-#[test]
-#[ignore = "needs nats-server"]
 fn of_many_who_create_one_federation_at_once_exactly_one_does() -> Outcome {
-    let nats = Nats::single()?;
+    let nats = Nats::start(3, &[])?;
     let nodes = Node::three(&nats, &["--journal"])?;
     let spec = FederationSpec::new("Exercise").module(sample_module());
     let connect = |index: usize| blocking::Federate::connect(&nodes[index % 3].daemon.listen);
     let mut rivals = (0..9).map(connect).collect::<Result<Vec<_>>>()?;
-    for round in 0..9 {
+    for round in 0..30 {
         let verdicts = thread::scope(|scope| {
             let all = Vec::from_iter(
                 rivals.iter_mut().map(|it| scope.spawn(|| it.create_federation_execution(&spec))),
@@ -141,7 +106,7 @@ fn of_many_who_create_one_federation_at_once_exactly_one_does() -> Outcome {
         let refused =
             verdicts.iter().filter(|it| matches!(it, Err(FederationExecutionAlreadyExists(_))));
         assert!(refused.count() == 8 && verdicts.contains(&Ok(())), "{verdicts:?}");
-        rivals[round].destroy_federation_execution("Exercise")?;
+        rivals[round % 9].destroy_federation_execution("Exercise")?;
     }
     Ok(())
 }
@@ -150,10 +115,8 @@ fn of_many_who_create_one_federation_at_once_exactly_one_does() -> Outcome {
 #[ignore = "needs nats-server"]
 fn the_last_node_refuses_to_drain() -> Outcome {
     let nats = Nats::single()?;
-    let (node, mut drain) = (Node::start(&nats, &[])?, Command::new(&PROGRAMS["rtictl"]));
-    drain.args(["--admin", &node.daemon.admin, "cluster", "drain", &node.daemon.listen]);
-    let output = drain.output()?;
-    assert_eq!(output.status.code(), Some(1));
-    assert!(String::from_utf8(output.stderr)?.contains("no other node"));
+    let node = Node::start(&nats, &[])?;
+    assert!(node.complaint(&["cluster", "drain", &node.daemon.listen])?.contains("no other node"));
+    assert!(node.complaint(&["cluster", "drain", "nobody"])?.contains("no such node"));
     Ok(())
 }

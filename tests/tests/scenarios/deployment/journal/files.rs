@@ -84,10 +84,7 @@ fn other_damage_is_refused_with_its_cause_and_changes_nothing() -> Outcome {
 #[test]
 fn another_build_replays_nothing_and_opens_what_an_orderly_stop_has_left() -> Outcome {
     let (mut rti, mut a, ..) = killed()?;
-    let other = rti.site.path().join("other");
-    // Through another process, because this one's children would keep the file open for writing.
-    let copy = r#"cp "$0" "$1" && echo >> "$1""#;
-    assert!(Command::new("sh").args(["-c", copy]).args([&rti.program, &other]).status()?.success());
+    let other = another_build(rti.site.path())?;
     let first = std::mem::replace(&mut rti.program, other.clone());
     assert!(rti.refusal()?.contains("another build of rti-server wrote it"));
 

@@ -1,0 +1,67 @@
+//! Leaving a node of a cluster that has fallen silent, for one that has not.
+//!
+//! If all are silent it is NATS that is away. The session then waits where it is, however long that takes.
+
+use std::{
+    io,
+    sync::{Arc, Weak},
+    thread,
+    time::Instant,
+};
+
+use bytes::BytesMut;
+use rti_protocol::wire::pulse;
+
+use super::{Health, Outlet};
+use crate::link::{Address, address::IMPATIENCE, transport::Transport};
+
+impl Outlet {
+    /// With several nodes to choose from, has a thread listen to the present one's pulse.
+    pub(super) fn watch_node(self: &Arc<Self>) -> io::Result<()> {
+        if self.address.nodes() > 1 {
+            let (outlet, address) = (Arc::downgrade(self), self.address.clone());
+            let watch = move || keep_watch(&outlet, &address);
+            thread::Builder::new().name("federate-watch".into()).spawn(watch)?;
+        }
+        Ok(())
+    }
+}
+
+fn keep_watch(outlet: &Weak<Outlet>, address: &Address) -> Option<()> {
+    let present = || {
+        let outlet = outlet.upgrade()?;
+        let state = outlet.state.lock();
+        (!matches!(state.health, Health::Down(_))).then_some(state.node)
+    };
+    loop {
+        let node = present()?;
+        if let Ok(pulse) = listen(address, node) {
+            while present()? == node && beat(&pulse).is_ok() {}
+            continue;
+        }
+        let mut others = (1..address.nodes()).map(|step| (node + step) % address.nodes());
+        // After an outage of NATS, the nodes come back at about the same time.
+        let other = others.find(|&other| listen(address, other).is_ok());
+        let Some(other) = other.filter(|_| listen(address, node).is_err()) else {
+            thread::sleep(pulse::PERIOD);
+            continue;
+        };
+        let outlet = outlet.upgrade()?;
+        let state = &mut *outlet.state.lock();
+        if state.node == node {
+            state.node = other;
+            outlet.dropped(state, "the RTI's node has fallen silent".into());
+        }
+    }
+}
+
+/// A connection to a node that has just shown its pulse.
+fn listen(address: &Address, node: usize) -> io::Result<Transport> {
+    let transport = address.dial_node(node)?;
+    transport.open_with(&pulse::GREETING)?;
+    transport.read_more(&mut BytesMut::new(), Instant::now() + IMPATIENCE).map(|()| transport)
+}
+
+fn beat(pulse: &Transport) -> io::Result<()> {
+    pulse.read_more(&mut BytesMut::new(), Instant::now() + 2 * pulse::PERIOD)
+}
