@@ -153,7 +153,8 @@ fn what_waits_at_an_edge_for_a_slow_reader_outlives_a_move_and_then_that_edge() 
     for scheme in ["tcp", "fedpro"] {
         let mut nodes = Node::three(&nats, &["--resume-grace=30", "--cluster-name", scheme])?;
         let mut sender = nodes[0].daemon.member("Exercise", "sender")?;
-        let mut reader = member(format!("{scheme}://{}", addresses(&nodes)[1]), "Exercise", "reader")?;
+        let mut reader =
+            member(format!("{scheme}://{}", addresses(&nodes)[1]), "Exercise", "reader")?;
         sender.publish_interaction("Note").and(reader.subscribe_interaction("Note"))?;
         let (series, count) = (Series::new("Note", 10_000)?, 4000);
         thread::scope(|scope| {

@@ -65,7 +65,8 @@ impl Node {
     /// What a command that must fail says.
     fn complaint(&self, args: &[&str]) -> Outcome<String> {
         let mut rtictl = Command::new(&PROGRAMS["rtictl"]);
-        let output = rtictl.args(["--timeout=60", "--admin", &self.daemon.admin]).args(args).output()?;
+        let output =
+            rtictl.args(["--timeout=60", "--admin", &self.daemon.admin]).args(args).output()?;
         assert_eq!(output.status.code(), Some(1), "{output:?}");
         Ok(String::from_utf8(output.stderr)?)
     }
