@@ -5,6 +5,8 @@
 //! comes a 0 and the record, or for a large one a 1, its size in 64 bits, big-endian, and the last token
 //! of a subject below the journal's, where it lies in parts. A checkpoint removes all before it.
 
+use std::sync::Arc;
+
 use async_nats::HeaderMap;
 use bytes::{Buf, BufMut, Bytes, BytesMut};
 use futures_util::{StreamExt, TryStreamExt};
@@ -46,7 +48,7 @@ pub enum Shelf {
 #[derive(Debug)]
 pub struct Ledger {
     cluster: Cluster,
-    stream: Stream,
+    stream: Arc<Stream>,
     subject: String,
     /// The message that the next one follows, or 0 for none. Unless read, it is whichever is last.
     last: Option<u64>,

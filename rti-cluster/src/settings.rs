@@ -1,6 +1,6 @@
 //! Reaching NATS, and the streams and buckets that a cluster has there.
 
-use std::{fmt, io, num::NonZeroUsize, path::PathBuf, time::Duration};
+use std::{fmt, io, num::NonZeroUsize, path::PathBuf, sync::Arc, time::Duration};
 
 use async_nats::{
     Client, ConnectOptions, Event, ServerAddr,
@@ -100,8 +100,8 @@ pub struct Nats {
     /// For trunks. Leases have a connection of their own, so that they never queue behind data.
     pub data: Client,
     pub register: Stream,
-    pub federations: Stream,
-    pub sessions: Stream,
+    pub federations: Arc<Stream>,
+    pub sessions: Arc<Stream>,
     /// The stream under `saves`.
     pub objects: Stream,
     pub saves: object_store::ObjectStore,
@@ -159,9 +159,9 @@ impl Nats {
         let register = provide(&quick, bucket).await?;
 
         let journals = |shelf| plain(format!("{name}_{shelf}"), format!("{name}.{shelf}.>"));
-        let federations = provide(&storage, journals("federations")).await?;
+        let federations = provide(&storage, journals("federations")).await?.into();
         let sessions = stream::Config { max_age: SESSION_AGE, ..journals("sessions") };
-        let sessions = provide(&storage, sessions).await?;
+        let sessions = provide(&storage, sessions).await?.into();
 
         let bucket = format!("{name}_saves");
         let saves = match storage.get_object_store(&bucket).await {

@@ -75,7 +75,8 @@ fn journals_and_saves_outlive_all_nodes_and_all_servers() -> Outcome {
     assert!(refusal.contains(r#""Idle" waits there for a node with --journal"#), "{refusal}");
     let new = Node::start(&nats, &JOURNALED)?;
     assert_eq!(objects(&new, "Idle")?, 1);
-    restore(&mut new.daemon.member("Saved", "founder")?, "kept")?;
+    let mut founder = new.daemon.member("Saved", "founder")?;
+    restore(&mut founder, "kept")?;
     assert_eq!(objects(&new, "Saved")?, 1);
     idle.abort();
     Ok(())
