@@ -98,11 +98,8 @@ impl Log {
             return;
         };
         *room = room.saturating_sub(size);
-        if let Err(error) = self.medium.append(&mut self.block) {
-            // A full disk must not end an exercise, nor a journal that is behind be recovered from.
-            tracing::error!(
-                "until its journal can be written, it would not survive a restart: {error}"
-            );
+        // A full disk must not end an exercise, nor a journal that is behind be recovered from.
+        if self.medium.append(&mut self.block).is_err() {
             self.discard();
         }
     }
@@ -148,7 +145,10 @@ impl Medium {
         match self {
             Self::File { path, file, .. } => (file.iter_mut())
                 .try_for_each(|file| file.append(block))
-                .map_err(|error| about(format!("cannot write to {path:?}"), error))?,
+                .inspect_err(|error| {
+                    let loss = "until its journal can be written, it would not survive a restart";
+                    tracing::error!(?path, "{loss}: {error}")
+                })?,
             Self::Ledger(cluster, ledger) => {
                 _ = cluster.wait(ledger.append(block.bytes()));
                 block.clear();
