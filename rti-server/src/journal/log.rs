@@ -143,12 +143,12 @@ impl Log {
 impl Medium {
     fn append(&mut self, block: &mut Block) -> io::Result<()> {
         match self {
-            Self::File { path, file, .. } => (file.iter_mut())
-                .try_for_each(|file| file.append(block))
-                .inspect_err(|error| {
+            Self::File { path, file, .. } => {
+                (file.iter_mut()).try_for_each(|file| file.append(block)).inspect_err(|error| {
                     let loss = "until its journal can be written, it would not survive a restart";
                     tracing::error!(?path, "{loss}: {error}")
-                })?,
+                })?
+            }
             Self::Ledger(cluster, ledger) => {
                 _ = cluster.wait(ledger.append(block.bytes()));
                 block.clear();
