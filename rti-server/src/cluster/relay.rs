@@ -38,7 +38,6 @@ struct Relay {
     input: Output,
     /// The federate's own until that is answered, and then the edge's.
     claim: Claim,
-    is_resumable: bool,
     /// The federate's side has ended.
     has_ended: bool,
 }
@@ -75,12 +74,12 @@ impl Node {
 }
 
 impl Relay {
-    fn new(node: &Node, mut stream: Stream, ahead: Vec<u8>, claim: Claim) -> Self {
-        let (mut line, is_resumable) = (Line::new(Duration::ZERO), stream.is_resumable());
+    fn new(node: &Node, stream: Stream, ahead: Vec<u8>, claim: Claim) -> Self {
+        let mut line = Line::new(Duration::ZERO, true);
         line.go_on(stream, ahead);
         node.relays.fetch_add(1, Relaxed);
         let (node, buffers, input) = (node.clone(), Buffers::default(), Output::default());
-        Self { node, line, buffers, input, claim, is_resumable, has_ended: false }
+        Self { node, line, buffers, input, claim, has_ended: false }
     }
 
     async fn run(mut self, mut known: Option<NodeId>) {
@@ -129,8 +128,7 @@ impl Relay {
     async fn carry(&mut self, holder: NodeId) -> Parting {
         let certificate = self.line.stream().and_then(|it| it.certificate());
         let certificate = certificate.map(|it| Bytes::copy_from_slice(it));
-        let attach =
-            Request::Attach { claim: self.claim, certificate, is_resumable: self.is_resumable };
+        let attach = Request::Attach { claim: self.claim, certificate };
         let mut channel = self.node.open(holder, &attach);
         match channel.note().await.and_then(|note| decode(&note)) {
             Some(Word::Attached { place, taken, answer }) => {

@@ -26,7 +26,7 @@ pub enum Request<S = Box<Session>> {
     /// It is to have this session from now on.
     Receive(S),
     /// The channel goes on as a session's connection.
-    Attach { claim: Claim, certificate: Option<Bytes>, is_resumable: bool },
+    Attach { claim: Claim, certificate: Option<Bytes> },
     /// The channel goes on as a connection for reading the clock.
     Clock,
     /// The channel goes on as a connection to the admin API.
@@ -83,9 +83,8 @@ impl Node {
     }
 
     async fn respond(self, mut channel: Channel) -> Option<()> {
-        let relayed = |channel, certificate, is_resumable| {
-            Stream::Relayed(Relayed::new(channel, certificate, is_resumable).into())
-        };
+        let relayed =
+            |channel, certificate| Stream::Relayed(Relayed::new(channel, certificate).into());
         let answer = match decode::<Request>(&channel.note().await?)? {
             Request::Answer(call, caller) => {
                 encode(&self.directory.clone().answer(call, caller).await)
@@ -97,14 +96,14 @@ impl Node {
                 encode(&self.adopt(&federation, channel.peer(), checkpoint).await)
             }
             Request::Drain => encode(&self.drain().await),
-            Request::Attach { claim, certificate, is_resumable } => {
+            Request::Attach { claim, certificate } => {
                 // If it has moved on, the edge looks again.
                 let session = self.directory.sessions().reach(claim.session()).await?;
-                session.send(Resumption::new(relayed(channel, certificate, is_resumable), claim));
+                session.send(Resumption::new(relayed(channel, certificate), claim));
                 return None;
             }
             Request::Clock => {
-                clock::serve(relayed(channel, None, false), &self.directory);
+                clock::serve(relayed(channel, None), &self.directory);
                 return None;
             }
             Request::Admin => return self.admin.lock().as_ref()?.send(channel).ok(),

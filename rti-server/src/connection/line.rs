@@ -36,6 +36,7 @@ pub struct Line {
     most_grace: Duration,
     /// That for the latest stream.
     grace: Duration,
+    is_in_cluster: bool,
     read_this_turn: usize,
     /// As it was at the latest look.
     pulse: Pulse,
@@ -60,7 +61,7 @@ enum Health {
 
 impl Line {
     /// One with no stream yet.
-    pub fn new(grace: Duration) -> Self {
+    pub fn new(grace: Duration, is_in_cluster: bool) -> Self {
         let (stream, preamble, health) = (None, Bytes::new(), Health::Up);
         Self {
             stream,
@@ -68,6 +69,7 @@ impl Line {
             health,
             most_grace: grace,
             grace,
+            is_in_cluster,
             read_this_turn: 0,
             pulse: Pulse::Idle,
         }
@@ -116,12 +118,7 @@ impl Line {
                     return Poll::Ready(Ok(count));
                 }
                 Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => error.to_string(),
-                _ => {
-                    if self.stream().is_some_and(|stream| !stream.is_resumable()) {
-                        self.grace = Duration::ZERO;
-                    }
-                    "it closed its connection".into()
-                }
+                _ => "it closed its connection".into(),
             };
             if self.is_up() {
                 self.health = Health::Ending { cause };
@@ -234,9 +231,9 @@ impl Line {
     }
 
     pub fn go_on(&mut self, mut stream: Stream, answer: Vec<u8>) {
-        // Any federate can outlive its edge.
-        let may_break = stream.is_resumable() || matches!(stream, Stream::Relayed(_));
-        self.grace = if may_break { self.most_grace } else { Duration::ZERO };
+        // A pipe in memory breaks only when its federate is gone, unless that has other nodes to go to.
+        let may_resume = self.is_in_cluster || stream.socket().is_some();
+        self.grace = if may_resume { self.most_grace } else { Duration::ZERO };
         (self.stream, self.preamble, self.health) = (Some(stream), answer.into(), Health::Up);
     }
 

@@ -66,7 +66,7 @@ impl Connection {
 
     /// For a session from a journal. It does no I/O until it [awaits](Self::await_resume) some.
     pub fn unattached(session: Session, directory: Directory) -> Self {
-        let line = Line::new(directory.config().resume_grace);
+        let line = Line::new(directory.config().resume_grace, directory.cluster().is_some());
         Self {
             session,
             line,
@@ -81,12 +81,7 @@ impl Connection {
     /// Opens the session.
     pub fn welcome(&mut self) {
         let restart = self.directory.journals().map_or(Duration::ZERO, |_| RESTART);
-        // In a cluster, even shared memory can break while the session lasts.
-        let grace = match self.directory.cluster() {
-            Some(_) => self.directory.config().resume_grace,
-            None => self.line.grace(),
-        };
-        let (grace, output) = (grace + restart, &mut self.session.buffers.output);
+        let (grace, output) = (self.line.grace() + restart, &mut self.session.buffers.output);
         match &mut self.session.protocol {
             Protocol::Native(session) => session.welcome(grace, output),
             Protocol::Federate(session) => session.welcome(output),

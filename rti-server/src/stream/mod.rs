@@ -109,15 +109,6 @@ impl Stream {
         }
     }
 
-    /// Whether its federate may come back if it breaks. A pipe in memory breaks only when that is gone.
-    pub fn is_resumable(&mut self) -> bool {
-        match self {
-            Self::Relayed(relayed) => relayed.is_resumable,
-            Self::Ended(_) => true,
-            _ => self.socket().is_some(),
-        }
-    }
-
     /// Whether the other side has closed it, with nothing left to read.
     pub fn is_abandoned(&mut self) -> bool {
         let peek = |socket| SockRef::from(socket).peek(&mut [std::mem::MaybeUninit::uninit()]);

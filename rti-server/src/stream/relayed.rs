@@ -24,7 +24,6 @@ pub struct Relayed {
     pub channel: Channel,
     /// The one that the federate has shown to the edge.
     pub certificate: Option<CertificateDer<'static>>,
-    pub is_resumable: bool,
     /// It waits for the first write, and so for the journal.
     first_word: Option<Word>,
     kept: u64,
@@ -45,9 +44,9 @@ pub enum Word {
 }
 
 impl Relayed {
-    pub fn new(channel: Channel, certificate: Option<Bytes>, is_resumable: bool) -> Self {
+    pub fn new(channel: Channel, certificate: Option<Bytes>) -> Self {
         let certificate = certificate.map(|it| Vec::from(it).into());
-        Self { channel, certificate, is_resumable, first_word: None, kept: 0 }
+        Self { channel, certificate, first_word: None, kept: 0 }
     }
 
     pub fn attach(&mut self, place: Place, taken: u64, answer: Vec<u8>) {

@@ -40,12 +40,10 @@ fn keep_watch(outlet: &Weak<Outlet>, address: &Address) -> Option<()> {
             continue;
         }
         let mut others = (1..address.nodes()).map(|step| (node + step) % address.nodes());
-        // After an outage of NATS, the nodes come back at about the same time.
         let other = others.find(|&other| listen(address, other).is_ok());
-        let Some(other) = other.filter(|_| listen(address, node).is_err()) else {
-            thread::sleep(pulse::PERIOD);
-            continue;
-        };
+        // After an outage of NATS, the nodes come back within this much of each other.
+        thread::sleep(2 * pulse::PERIOD);
+        let Some(other) = other.filter(|_| listen(address, node).is_err()) else { continue };
         let outlet = outlet.upgrade()?;
         let state = &mut *outlet.state.lock();
         if state.node == node {

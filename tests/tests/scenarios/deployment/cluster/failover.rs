@@ -172,3 +172,23 @@ fn what_waits_at_an_edge_for_a_slow_reader_outlives_a_move_and_then_that_edge() 
     }
     Ok(())
 }
+
+/// It may only be leaving a node that it takes for dead.
+#[test]
+#[ignore = "needs nats-server"]
+fn a_federate_whose_shared_memory_breaks_is_waited_for() -> Outcome {
+    let nats = Nats::single()?;
+    let nodes = [Node::start(&nats, &JOURNALED)?, Node::start(&nats, &JOURNALED)?];
+    let (home, mut first) = (&nodes[0], nodes[0].daemon.member("Exercise", "first")?);
+    for node in &nodes {
+        let mut remote = Command::new(env!("CARGO_BIN_EXE_scripted-federate"));
+        let mut remote = Process::spawn(remote.arg(format!("shm://{}", node.daemon.listen)))?;
+        remote.write("regulate").and_then(|()| remote.read())?;
+        drop(remote);
+        while !home.rtictl(&["why", "Exercise"])?.to_string().contains("resume") {
+            first.get_federate_handle("remote")?;
+        }
+        home.rtictl(&["evict", "Exercise", "remote", "--yes"])?;
+    }
+    Ok(())
+}
