@@ -76,6 +76,7 @@ impl Federate {
             if let queued @ Some(_) = self.client.next_callback() {
                 return queued;
             }
+            self.report_backlog(true);
             if *reads == READS || self.is_finished() || !self.receive_now() {
                 return None;
             }

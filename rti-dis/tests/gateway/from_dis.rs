@@ -89,10 +89,9 @@ fn an_entity_that_stands_still_and_has_proved_slow_is_waited_for() {
     let (site, mut member) = (rti.site(&["--timeout", "1"]), Member::join(&rti));
     let moving = Entity { velocity: [1.0, 0.0, 0.0], ..jet(2) };
     let mut round = |gone: usize| {
-        // The one that stands still is the first to fall silent.
-        site.send(&jet(1).pdu());
+        // They fall silent together.
+        site.send(&[jet(1).pdu(), moving.pdu()].concat());
         member.discovers("DIS.1.2.1", "Aircraft");
-        site.send(&moving.pdu());
         member.discovers("DIS.1.2.2", "Aircraft");
         Vec::from_iter((0..gone).map(|_| member.hear()))
     };

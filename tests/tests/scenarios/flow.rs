@@ -48,9 +48,15 @@ fn two_async_federates_on_one_thread_can_flood_each_other(rti: &Rti) {
     })?;
 }
 
-/// Sends until the RTI holds the sender up, and tells how many went.
-pub async fn send_until_stalled(rti: &Rti, series: &Series, sender: &mut Federate) -> Outcome<u32> {
-    for n in 0..FLOOD {
+/// Sends from number `first` on until the RTI holds the sender up, and tells how many have gone in all.
+/// The sender may be released again, for as long as the buffers on the way to the reader have room.
+pub async fn send_until_stalled(
+    rti: &Rti,
+    series: &Series,
+    sender: &mut Federate,
+    first: u32,
+) -> Outcome<u32> {
+    for n in first..FLOOD {
         // The Federate Protocol has no credit. A sender that is held up just hears nothing.
         if rti.is_fedpro() && n > 0 {
             match timeout(Duration::from_millis(200), series.send_one(sender, n)).await {
@@ -76,7 +82,7 @@ fn a_stalled_reader_slows_its_reliable_sender_and_nobody_else_and_loses_nothing(
     let series = Series::new("Note", SIZE)?;
     block_on(async {
         let mut sender = async_member(rti, "sender").await?;
-        let sent = send_until_stalled(rti, &series, &mut sender).await?;
+        let sent = send_until_stalled(rti, &series, &mut sender, 0).await?;
 
         for federation in [Federation::NAME, "Other"] {
             let bystanders = rti.federation().named(federation).exchanging(["Ping"]);
@@ -104,7 +110,7 @@ fn a_stalled_sender_goes_on_when_the_reader_is_lost_or_evicted(rti: &Rti) {
         let series = Series::new("Note", SIZE)?;
         block_on(async {
             let mut sender = async_member(rti, "sender").await?;
-            let sent = send_until_stalled(rti, &series, &mut sender).await?;
+            let sent = send_until_stalled(rti, &series, &mut sender, 0).await?;
             if evicted {
                 rti.server().directory().evict(Federation::NAME, "reader", "stalled").await?;
             } else {
@@ -127,6 +133,8 @@ fn a_stalled_reader_loses_best_effort_messages_and_slows_nobody(rti: &Rti) {
     let arrived = Vec::from_iter(reader.heard().iter().map(number));
     assert!((1..FLOOD as usize / 2).contains(&arrived.len()), "{} arrived", arrived.len());
     assert!(arrived.is_sorted_by(|a, b| a < b));
+    // The RTI must know that the reader has caught up.
+    reader.flush()?;
     sender.send("Rumour")?;
     reader.hears([interaction("Rumour")]);
 }
@@ -270,11 +278,10 @@ fn read_without_taking(rti: &Rti) -> Outcome {
             // Its answer lies behind all that was sent, so the reader's socket is emptied.
             reader.flush()?;
         }
-        let reading = thread::spawn(move || hears_series(&mut reader, sent + 200));
-        for n in sent..sent + 200 {
-            series.send_one(&mut sender, n).await?;
-        }
-        reading.join().unwrap();
+        assert!(reader.pending_callbacks()?.iter().map(number).eq(0..sent));
+        // That alone must release the sender.
+        timeout(PATIENCE, series.send_one(&mut sender, sent)).await??;
+        assert_eq!(number(&reader.next_callback()?), sent);
         Ok(())
     })
 }

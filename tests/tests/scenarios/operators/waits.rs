@@ -1,6 +1,9 @@
 //! Waits for anything but time.
 
-use rti_protocol::admin::WaitKind::{Ownership, Restore, Save, SlowReader, Synchronization, Time};
+use rti_protocol::admin::{
+    ReasonKind::NotReading,
+    WaitKind::{Ownership, Restore, Save, SlowReader, Synchronization, Time},
+};
 
 use super::*;
 use crate::{flow::send_until_stalled, saves::*, traffic::*};
@@ -108,19 +111,30 @@ fn a_reader_that_stalls_a_regulator_is_the_root_of_the_wait_for_time(rti: &Rti) 
         sender.become_regulating(1, PATIENCE).await?;
         eager.time_advance_request(10)?;
         assert_eq!(wait_of(rti, Time).blocked_by, ["sender"]);
-        let sent = send_until_stalled(rti, &series, &mut sender).await?;
+        let (mut sent, start) = (0, Instant::now());
+        let [for_time, for_reader] = loop {
+            sent = send_until_stalled(rti, &series, &mut sender, sent).await?;
+            let silence =
+                rti.server().directory().silence(Federation::NAME, "reader", "Note").await?;
+            let is_not_reading = silence.reasons.first().is_some_and(|it| it.kind == NotReading);
+            // Both come from one look, because an early stall may end by itself.
+            match <[_; 2]>::try_from(waits(rti)) {
+                Ok(both) if is_not_reading => break both,
+                seen => assert!(start.elapsed() < PATIENCE, "{seen:?} and {silence:?}"),
+            }
+        };
 
-        let Wait { waiting, blocked_by, explanation, .. } = wait_of(rti, SlowReader);
-        assert_eq!((waiting, blocked_by), (vec!["sender".into()], vec!["reader".into()]));
+        let Wait { kind, waiting, blocked_by, explanation, .. } = for_reader;
+        assert_eq!((kind, waiting), (SlowReader, vec!["sender".into()]));
+        assert_eq!(blocked_by, ["reader"]);
         let cause = "to send: reader is not taking its callbacks as fast as they come";
         assert!(explanation.contains(cause), "{explanation}");
-        let Wait { blocked_by, explanation, .. } = wait_of(rti, Time);
-        assert_eq!(blocked_by, ["reader"]);
+        let Wait { kind, blocked_by, explanation, .. } = for_time;
+        assert_eq!((kind, blocked_by), (Time, vec!["reader".into()]));
         assert!(explanation.contains(&format!("; sender in turn waits {cause}")), "{explanation}");
-        let silence = rti.server().directory().silence(Federation::NAME, "reader", "Note").await?;
-        assert_eq!(silence.reasons[0].kind, rti_protocol::admin::ReasonKind::NotReading);
 
         hears_series(&mut reader, sent);
+        reader.flush()?;
         sender.flush().await?;
         assert_eq!(wait_of(rti, Time).blocked_by, ["sender"]);
         Outcome::Ok(())

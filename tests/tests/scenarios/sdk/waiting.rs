@@ -17,9 +17,12 @@ fn an_advance_that_times_out_stays_open_and_leaves_the_messages_queued(rti: &Rti
     let [mut a, mut b] = chatting(rti).timed(1).join(["a", "b"])?;
     b.send("Note")?;
     b.send_at(3, "Ping")?;
+    // On the Federate Protocol, this may run out before the RTI has answered the request.
+    a.advance_to(5, BRIEFLY).fails_with(TimedOut);
+    a.flush()?;
     let cause = a.advance_to(5, BRIEFLY).fails_with(TimedOut);
     assert!(cause.contains("time 5"), "{cause}");
-    a.advance_to(6, BRIEFLY).fails_with(InTimeAdvancingState);
+    a.advance_to(6, PATIENCE).fails_with(InTimeAdvancingState);
     a.wait_for_grant(BRIEFLY).fails_with(TimedOut);
 
     b.send_at(8, "Ping")?;
