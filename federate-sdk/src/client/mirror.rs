@@ -1,7 +1,7 @@
 //! A joined federate's own state, as far as it has been told: enough to judge its sends without
 //! asking the RTI.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use rti_protocol::{rules::*, *};
 
@@ -18,6 +18,9 @@ pub struct Mirror {
     pub(super) objects: KnownObjects,
     pub(super) lingering: Lingering,
     pub(super) points: Points,
+    /// The names that it has reserved and no object has borne since. They count from when the news
+    /// arrives, which is in order with the answers to its later calls.
+    pub(super) unused_names: HashSet<String>,
     /// The highest serial among the objects that it has registered.
     pub(super) registered: u32,
     /// The highest serial among its timestamp-order messages.
@@ -57,6 +60,7 @@ impl From<Standing> for Mirror {
             objects: objects.into(),
             lingering,
             points: achieved.into(),
+            unused_names: HashSet::new(),
             registered,
             sent,
             pause: None,
@@ -161,6 +165,11 @@ impl Mirror {
             (Call::Object(RegisterObjectInstance { class, name, .. }), &Reply::Object(object)) => {
                 let owned = self.publications.check_object_class(fdd, *class, []).cloned();
                 self.objects.insert(object, *class, name.as_deref(), owned.unwrap_or_default());
+                self.spend_names(name);
+            }
+            (Call::Object(ReleaseObjectInstanceName { name }), _) => self.spend_names([name]),
+            (Call::Object(ReleaseMultipleObjectInstanceNames { names }), _) => {
+                self.spend_names(names)
             }
             (&Call::Object(LocalDeleteObjectInstance { object }), _) => self.forget(object),
             (&Call::Object(ChangeAttributeOrderType { object, ref attributes, order }), _) => {
@@ -254,6 +263,10 @@ impl Mirror {
         }
         self.expire();
         Some(callback)
+    }
+
+    pub(super) fn spend_names<'a>(&mut self, names: impl IntoIterator<Item = &'a String>) {
+        names.into_iter().for_each(|name| _ = self.unused_names.remove(name));
     }
 
     pub(super) fn disown(&mut self, object: ObjectInstanceHandle, attributes: &AttributeHandleSet) {

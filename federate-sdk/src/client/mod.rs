@@ -296,9 +296,19 @@ impl Client {
                 return None;
             }
             Callback::FederateResigned { ref reason } => self.resigned = Some(reason.clone()),
+            Callback::ObjectInstanceNameReservationSucceeded { ref name } => {
+                self.reserved(std::slice::from_ref(name))
+            }
+            Callback::MultipleObjectInstanceNameReservationSucceeded { ref names } => {
+                self.reserved(names)
+            }
             _ => {}
         }
         Some(callback)
+    }
+
+    fn reserved(&mut self, names: &[String]) {
+        self.mirrored().into_iter().for_each(|it| it.unused_names.extend(names.iter().cloned()));
     }
 
     fn refused(&mut self, error: Error) -> Callback {

@@ -8,15 +8,15 @@ use rti_protocol::{rules::already_deleted, *};
 use super::Mirror;
 
 impl Mirror {
-    /// Takes a serial for an object that is registered with a name, which the RTI must approve.
-    pub fn next_object(&mut self) -> Result<u32> {
+    fn next_object(&mut self) -> Result<u32> {
         self.registered = self.registered.checked_add(1).ok_or_else(|| {
             Error::RTIinternalError("this federate has used up its object handles; rejoin".into())
         })?;
         Ok(self.registered)
     }
 
-    /// Gives the reply that the RTI will give, or `None` for a call that must wait for the RTI.
+    /// Gives the reply that the RTI will give, or `None` for a call that must wait for the RTI. Either
+    /// way the call is numbered.
     pub fn judge(&mut self, call: &mut Call) -> Result<Option<Reply>> {
         use {ObjectCall::*, RegionCall::*};
         let running = self.check_running();
@@ -24,9 +24,18 @@ impl Mirror {
             Call::Object(
                 UpdateAttributeValues { .. } | SendInteraction { .. } | DeleteObjectInstance { .. },
             ) => self.judge_message(call)?.into(),
-            Call::Object(RegisterObjectInstance { class, name: None, regions, serial }) => {
+            // Only the RTI can tell whether this name may be used.
+            Call::Object(RegisterObjectInstance { name: Some(name), serial, .. })
+                if !self.unused_names.contains(name) =>
+            {
+                *serial = self.next_object()?;
+                return Ok(None);
+            }
+            Call::Object(RegisterObjectInstance { class, name, regions, serial }) => {
                 running?;
-                self.register(*class, regions).inspect(|object| *serial = object.serial)?.into()
+                let object = self.register(*class, name.as_ref(), regions)?;
+                *serial = object.serial;
+                object.into()
             }
             Call::Region(CreateRegion { dimensions, serial }) => {
                 running?;
@@ -49,6 +58,7 @@ impl Mirror {
     fn register(
         &mut self,
         class: ObjectClassHandle,
+        name: Option<&String>,
         regions: &AttributeRegions,
     ) -> Result<ObjectInstanceHandle> {
         let owned =
@@ -58,7 +68,8 @@ impl Mirror {
             registrar: self.membership.federate,
             serial: self.next_object()?,
         };
-        self.objects.insert(object, class, None, owned);
+        self.objects.insert(object, class, name.map(String::as_str), owned);
+        self.spend_names(name);
         Ok(object)
     }
 

@@ -82,36 +82,5 @@ both!(
             let names = names.into_iter().map(Into::into).collect();
             self.ask(ObjectCall::ReleaseMultipleObjectInstanceNames { names }).await
         }
-
-        /// Creates an object under a name that this federate has reserved. It need not have taken
-        /// the reservation's callback first.
-        pub async fn register_object_instance_with_name(
-            &mut self,
-            class: ObjectClassHandle,
-            name: impl Into<String>,
-        ) -> Result<ObjectInstanceHandle> {
-            self.register_object_instance_with_name_and_regions(
-                class,
-                AttributeRegions::default(),
-                name,
-            )
-            .await
-        }
-
-        /// Creates an object under a reserved name, with update regions for some of its attributes.
-        pub async fn register_object_instance_with_name_and_regions(
-            &mut self,
-            class: ObjectClassHandle,
-            regions: impl Into<AttributeRegions>,
-            name: impl Into<String>,
-        ) -> Result<ObjectInstanceHandle> {
-            self.catch_up(super::Deadline::NEVER).await?;
-            let (name, regions) = (Some(name.into()), regions.into());
-            let serial = match self.is_fedpro() {
-                true => NEXT_SERIAL,
-                false => self.client.mirror()?.next_object()?,
-            };
-            self.ask(ObjectCall::RegisterObjectInstance { class, name, regions, serial }).await
-        }
     }
 );

@@ -28,6 +28,35 @@ both!(
             self.pipeline(register.into(), Urgency::Soon, Deadline::NEVER).await
         }
 
+        /// Creates an object under a name that this federate has reserved. It need not have taken
+        /// the reservation's callback first. A name that is used for a second time waits for the RTI.
+        pub async fn register_object_instance_with_name(
+            &mut self,
+            class: ObjectClassHandle,
+            name: impl Into<String>,
+        ) -> Result<ObjectInstanceHandle> {
+            self.register_object_instance_with_name_and_regions(
+                class,
+                AttributeRegions::default(),
+                name,
+            )
+            .await
+        }
+
+        /// Creates an object under a reserved name, with update regions for some of its attributes.
+        pub async fn register_object_instance_with_name_and_regions(
+            &mut self,
+            class: ObjectClassHandle,
+            regions: impl Into<AttributeRegions>,
+            name: impl Into<String>,
+        ) -> Result<ObjectInstanceHandle> {
+            // News of the reservation has usually been read, right behind the answer to it.
+            while self.client.pump() {}
+            let (name, regions, serial) = (Some(name.into()), regions.into(), NEXT_SERIAL);
+            let register = ObjectCall::RegisterObjectInstance { class, name, regions, serial };
+            self.pipeline(register.into(), Urgency::Soon, Deadline::NEVER).await
+        }
+
         /// Sends new values of attributes that this federate owns, in receive order.
         pub async fn update_attribute_values(
             &mut self,

@@ -3,7 +3,7 @@
 use std::{collections::VecDeque, rc::Rc};
 
 use bytes::BytesMut;
-use federate_sdk::client::{Client, Mirror};
+use federate_sdk::client::Client;
 use rti_protocol::{wire::Mode, *};
 
 use crate::{model::Model, view::View};
@@ -48,11 +48,11 @@ impl Federate {
     }
 
     /// Makes a call. The result is the SDK's own verdict, and `None` if it waits for the RTI's.
-    pub fn call(&mut self, call: &Call) -> Result<Option<Reply>> {
-        if let Some((call, reply)) = self.pipeline(call)? {
+    pub fn call(&mut self, call: &mut Call) -> Result<Option<Reply>> {
+        if let Some(reply) = self.judge(call)? {
             self.acknowledge();
-            self.view.iter_mut().for_each(|view| view.did(&call, &reply));
-            self.tell(&call, reply.clone());
+            self.view.iter_mut().for_each(|view| view.did(call, &reply));
+            self.tell(call, reply.clone());
             return Ok(Some(reply));
         }
         let reply = self.client.check(call)?;
@@ -65,19 +65,12 @@ impl Federate {
         Ok(reply)
     }
 
-    /// Passes a call that does not wait for the RTI through the mirror, which numbers it.
-    fn pipeline(&mut self, call: &Call) -> Result<Option<(Call, Reply)>> {
-        let (Ok(mirror), mut call) = (self.client.mirror(), call.clone()) else { return Ok(None) };
-        Ok(mirror.judge(&mut call)?.map(|reply| (call, reply)))
-    }
-
-    /// Gives a registration with a name its serial.
-    pub fn number(&mut self, call: &mut Call) {
-        if let Call::Object(ObjectCall::RegisterObjectInstance { name: Some(_), serial, .. }) = call
-            && let Ok(next) = self.client.mirror().and_then(Mirror::next_object)
-        {
-            *serial = next;
-        }
+    /// Passes a call through the mirror, which numbers it unless it refuses it.
+    fn judge(&mut self, call: &mut Call) -> Result<Option<Reply>> {
+        let (Ok(mirror), mut numbered) = (self.client.mirror(), call.clone()) else {
+            return Ok(None);
+        };
+        mirror.judge(&mut numbered).inspect(|_| *call = numbered)
     }
 
     pub fn acknowledge(&mut self) {

@@ -1,6 +1,8 @@
 //! Reserving object names, and registering under them.
 
-use crate::prelude::*;
+use futures_util::FutureExt;
+
+use crate::{prelude::*, traffic::async_member};
 
 fn reserved(name: &str) -> Callback {
     ObjectInstanceNameReservationSucceeded { name: name.into() }
@@ -78,6 +80,33 @@ fn registering_a_name_takes_ones_own_reservation_which_outlasts_the_object(rti: 
     ]);
     assert_eq!(b.get_object_instance_handle("Lark")?, second);
     assert_eq!(b.get_object_instance_name(second)?, "Lark");
+}
+
+#[test]
+fn a_name_that_is_reserved_and_unused_is_registered_without_waiting_for_the_rti() {
+    on_link(Link::TCP, |rti| {
+        let mut b = rti.federation().member("b")?;
+        let (class, position) = b.attributes(VEHICLE, ["Position"])?;
+        b.subscribe(VEHICLE, ["Position"])?;
+        block_on(async {
+            let mut a = async_member(rti, "a").await?;
+            a.publish_object_class_attributes(class, position).await?;
+            a.reserve_multiple_object_instance_names(names(["Lark", "Wren"])).await?;
+            a.flush().await?;
+            let lark =
+                a.register_object_instance_with_name(class, "Lark").now_or_never().unwrap()?;
+            assert_eq!(a.get_object_instance_handle("Lark").await?, lark);
+
+            a.release_object_instance_name("Wren").await?;
+            // News of a reservation that has been used or released since must not count.
+            a.pending_callbacks()?;
+            let mut register = async |name| a.register_object_instance_with_name(class, name).await;
+            register("Lark").await.fails_with(ObjectInstanceNameInUse);
+            register("Wren").await.fails_with(ObjectInstanceNameNotReserved);
+            b.hears([like!(DiscoverObjectInstance { name, .. } if name == "Lark")]);
+            Ok(())
+        })
+    });
 }
 
 #[apply(scenario)]

@@ -166,7 +166,6 @@ impl<'a> World<'a> {
 
     fn call(&mut self, seat: usize, call: &mut Call) -> Result<Option<Reply>> {
         let (name, federate) = (NAMES[seat], &mut self.seats[seat].federate);
-        federate.number(call);
         let verdict = federate.call(call);
         match &verdict {
             Ok(_) => self.record.note(format_args!("{name} calls {call:?}")),

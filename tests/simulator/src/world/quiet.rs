@@ -60,10 +60,10 @@ impl World<'_> {
         objects.sort();
         objects.dedup();
         for object in objects {
-            let call = Call::from(ObjectCall::GetKnownObjectClassHandle { object });
+            let mut call = Call::from(ObjectCall::GetKnownObjectClassHandle { object });
             let (engine, federate) =
                 (self.probe(member, call.clone()).ok(), &mut self.seats[seat].federate);
-            let sdk = federate.call(&call).ok().flatten();
+            let sdk = federate.call(&mut call).ok().flatten();
             let known = federate.view.as_ref().and_then(|view| view.objects.get(&object)).cloned();
             let view = known.as_ref().map(|known| known.class.into());
             assert!(
