@@ -136,6 +136,9 @@ impl Gateway {
             if self.batch.is_empty() {
                 self.batch
                     .extend(std::iter::from_fn(|| self.inlet.queue.try_recv().ok()).take(BATCH));
+                self.sides.reservations.forget_ahead();
+            }
+            if self.sides.reservations.wants_foresight() {
                 self.session.foresee(&self.batch, &mut self.sides).await?;
             }
             let Some(datagram) = self.batch.pop_front() else { return Ok(false) };

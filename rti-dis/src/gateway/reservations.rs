@@ -12,36 +12,42 @@ pub struct Reservations {
     /// Asked for on behalf of PDUs that are still waiting.
     ahead: HashSet<String>,
     held: HashSet<String>,
-    /// Whether a name has been needed since the last look ahead.
-    in_demand: bool,
+    /// A name has been needed that was not asked for ahead, so more newcomers are likely.
+    has_missed: bool,
 }
 
 impl Reservations {
     /// Gives the name of `key`, having asked for it. Registering tells whether it was granted.
     pub async fn reserve(&mut self, key: Key, federate: &mut Federate) -> Result<String> {
         let name = key.to_string();
-        self.in_demand = true;
         if !self.ahead.remove(&name) {
+            self.has_missed = true;
             federate.reserve_object_instance_name(&name).await?;
         }
         Ok(name)
     }
 
-    /// Asks in one call for the names of the next PDUs' `newcomers`. It looks at them only while
-    /// objects are appearing.
+    /// Looking ahead reads each PDU twice, so it is done only while objects are appearing.
+    pub fn wants_foresight(&mut self) -> bool {
+        std::mem::take(&mut self.has_missed) && self.ahead.is_empty()
+    }
+
+    /// Asks in one call for the names of the next PDUs' `newcomers`.
     pub async fn reserve_ahead(
         &mut self,
         newcomers: impl Iterator<Item = Key>,
         federate: &mut Federate,
     ) -> Result<()> {
-        self.ahead.clear();
-        if std::mem::take(&mut self.in_demand) {
-            self.ahead.extend(newcomers.map(|key| key.to_string()));
-        }
+        self.ahead.extend(newcomers.map(|key| key.to_string()));
         if !self.ahead.is_empty() {
             federate.reserve_multiple_object_instance_names(&self.ahead).await?;
         }
         Ok(())
+    }
+
+    /// Those PDUs have been handled, so the names that are left are not needed.
+    pub fn forget_ahead(&mut self) {
+        self.ahead.clear();
     }
 
     pub fn granted(&mut self, names: impl IntoIterator<Item = String>) {

@@ -54,7 +54,7 @@ impl Session {
         Ok(Self { phase: Phase::Running, heard_until, entities, radios, events, peers })
     }
 
-    /// Saves each new entity or radio among `datagrams` a round trip for its name.
+    /// Saves each new entity or radio among `datagrams` its round trips to the RTI.
     pub async fn foresee(&self, datagrams: &VecDeque<Datagram>, sides: &mut Sides) -> Result<()> {
         let Sides { federate, reservations, names, settings, .. } = sides;
         let pdus = datagrams.iter().flat_map(|datagram| dis::split(&datagram.bytes)).flatten();
