@@ -52,7 +52,7 @@ pub use federation::{
     Stall,
 };
 pub use model::{create_model, parse_modules};
-pub use opening::{guarded, unpack};
+pub use opening::{catch_panic, check_version, guarded, unpack};
 pub use outbox::{Outbox, Storage};
 pub use snapshot::Saved;
 pub use tap::ByTap;

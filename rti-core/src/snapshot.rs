@@ -71,11 +71,7 @@ impl Saved {
         });
         let (version, checksum, state) =
             parts.ok_or("it is not a Partita save, or its header is damaged")?;
-        if version != VERSION {
-            return Err(format!(
-                "it has format version {version}, and this RTI reads version {VERSION}; a newer Partita may have written it"
-            ));
-        }
+        crate::check_version(version, VERSION)?;
         if checksum != crc32fast::hash(state) {
             return Err("it is damaged: its checksum does not match".into());
         }

@@ -91,12 +91,7 @@ impl Appender {
 pub fn blocks(bytes: &[u8]) -> Result<(&[u8], Vec<&[u8]>), String> {
     let opening = bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk);
     let (version, rest) = opening.ok_or("it is not a Partita journal, or its start is damaged")?;
-    let version = u32::from_le_bytes(*version);
-    if version != VERSION {
-        return Err(format!(
-            "it has format version {version}, and this RTI reads version {VERSION}; a newer Partita may have written it"
-        ));
-    }
+    rti_core::check_version(u32::from_le_bytes(*version), VERSION)?;
     let zeros = rest.iter().rev().take_while(|&&byte| byte == 0).count();
     let (mut rest, mut payloads) = (&rest[..rest.len() - zeros], Vec::new());
     while let Some(payload) = take_block(&mut rest).map_err(|Damaged| {

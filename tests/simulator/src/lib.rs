@@ -20,10 +20,7 @@ mod record;
 mod view;
 mod world;
 
-use std::{
-    fmt,
-    panic::{AssertUnwindSafe, catch_unwind},
-};
+use std::fmt;
 
 use record::Record;
 pub use record::Tally;
@@ -46,14 +43,9 @@ pub struct Failure {
 pub fn simulate(seed: u64, steps: u64, tail: usize) -> Result<Tally, Failure> {
     let run = |tail| {
         let mut record = Record::new(tail);
-        match catch_unwind(AssertUnwindSafe(|| World::new(seed, &mut record).run(steps))) {
+        match rti_core::catch_panic(|| World::new(seed, &mut record).run(steps)) {
             Ok(()) => Ok(record),
-            Err(panic) => {
-                let text = panic.downcast_ref::<&str>().copied();
-                let cause = text.or(panic.downcast_ref::<String>().map(String::as_str));
-                let cause = cause.unwrap_or("a panic").to_owned();
-                Err(Failure { seed, steps, cause, story: record.into_story() })
-            }
+            Err(cause) => Err(Failure { seed, steps, cause, story: record.into_story() }),
         }
     };
     // Writing the story is slow, so only a run that has failed is repeated with it.
