@@ -13,6 +13,7 @@ use rti_protocol::{
 use socket2::{SockRef, TcpKeepalive};
 
 use super::{
+    pulse::Pulse,
     tls::{Certificates, Tls},
     transport::Transport,
 };
@@ -43,7 +44,8 @@ pub const IMPATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Debug)]
 enum Place {
-    Network(String),
+    /// The text, and what it says or why it makes no sense.
+    Network(String, Result<Vec<Route>, String>),
     #[cfg(feature = "embedded")]
     Embedded(crate::EmbeddedRti),
 }
@@ -85,25 +87,38 @@ impl Address {
         self.routes().map_or(1, |routes| routes.len())
     }
 
-    fn routes(&self) -> io::Result<Vec<Route<'_>>> {
+    /// Each of them once, beginning with the `first`.
+    pub(super) fn nodes_from(&self, first: usize) -> impl Iterator<Item = usize> {
+        (first..self.nodes()).chain(0..first)
+    }
+
+    fn routes(&self) -> io::Result<&[Route]> {
         match &self.place {
-            Place::Network(text) => Route::all(text),
+            Place::Network(_, routes) => routes.as_deref().map_err(|it| io::Error::other(&**it)),
             #[cfg(feature = "embedded")]
-            Place::Embedded(_) => Ok(Vec::new()),
+            Place::Embedded(_) => Ok(&[]),
         }
     }
 
     /// Opens a connection, with `timeout` for each step. Of several nodes it tries each once, beginning
     /// with the `first`, and tells which it has reached.
-    pub(super) fn dial(&self, first: usize, timeout: Duration) -> io::Result<(Transport, usize)> {
+    pub(super) fn dial(
+        &self,
+        mut first: usize,
+        mut timeout: Duration,
+    ) -> io::Result<(Transport, usize)> {
         #[cfg(feature = "embedded")]
         if let Place::Embedded(rti) = &self.place {
             return Ok((Transport::Memory(rti.connect().into()), 0));
         }
         let (routes, mut failure) = (self.routes()?, io::ErrorKind::AddrNotAvailable.into());
-        let timeout = if routes.len() > 1 { timeout.min(IMPATIENCE) } else { timeout };
-        for node in (first..first + routes.len()).map(|it| it % routes.len()) {
-            match self.dial_by(routes[node], timeout) {
+        if routes.len() > 1 {
+            // The kernel accepts connections for a node that hangs, and so does one that is cut off.
+            first = self.nodes_from(first).find(|&it| Pulse::of(self, it).is_ok()).unwrap_or(first);
+            timeout = timeout.min(IMPATIENCE);
+        }
+        for node in self.nodes_from(first) {
+            match self.dial_by(&routes[node], timeout) {
                 Ok(transport) => return Ok((transport, node)),
                 Err(error) => failure = error,
             }
@@ -113,12 +128,12 @@ impl Address {
 
     /// Opens a connection to this very node, for so little that sharing memory is not worth it.
     pub(super) fn dial_node(&self, node: usize) -> io::Result<Transport> {
-        let route = self.routes()?[node];
+        let route = self.routes()?[node].clone();
         let carrier = if route.carrier == Carrier::Tls { Carrier::Tls } else { Carrier::Tcp };
-        self.dial_by(Route { carrier, ..route }, IMPATIENCE)
+        self.dial_by(&Route { carrier, ..route }, IMPATIENCE)
     }
 
-    fn dial_by(&self, route: Route<'_>, timeout: Duration) -> io::Result<Transport> {
+    fn dial_by(&self, route: &Route, timeout: Duration) -> io::Result<Transport> {
         if self.certificates.are_given() && route.carrier != Carrier::Tls {
             return Err(io::Error::other("certificates need tls:// or fedpro+tls://"));
         }
@@ -135,7 +150,7 @@ impl Address {
         if route.carrier == Carrier::SharedMemory {
             return Transport::share_memory(socket, timeout);
         }
-        let shake = || Tls::connect(&socket, route.host, &self.certificates, timeout);
+        let shake = || Tls::connect(&socket, &route.host, &self.certificates, timeout);
         let tls = (route.carrier == Carrier::Tls).then(shake).transpose()?;
         socket.set_nonblocking(tls.is_some())?;
         Ok(Transport::Tcp { socket, tls })
@@ -150,30 +165,28 @@ enum Carrier {
     SharedMemory,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Route<'a> {
+#[derive(Clone, Debug, PartialEq)]
+struct Route {
     is_fedpro: bool,
     carrier: Carrier,
-    host: &'a str,
+    host: String,
     port: u16,
 }
 
-impl<'a> Route<'a> {
+impl Route {
     /// Those between commas, of which there is at least one. The first one's scheme holds for all.
-    fn all(text: &'a str) -> io::Result<Vec<Self>> {
+    fn all<'a>(text: &'a str) -> Result<Vec<Self>, String> {
         let split = |it: &'a str| it.trim().split_once("://").unwrap_or(("", it.trim()));
         let places = Vec::from_iter(text.split(',').map(split));
         let scheme = if places[0].0.is_empty() { "tcp" } else { places[0].0 };
-        let route = |&(own, rest): &(&str, &'a str)| match own.is_empty() || own == scheme {
+        let route = |&(own, rest): &(&str, &str)| match own.is_empty() || own == scheme {
             true => Self::of(scheme, rest),
-            false => {
-                Err(io::Error::other(format!("all addresses must be {scheme}://, as the first is")))
-            }
+            false => Err(format!("all addresses must be {scheme}://, as the first is")),
         };
         places.iter().map(route).collect()
     }
 
-    fn of(scheme: &str, rest: &'a str) -> io::Result<Self> {
+    fn of<'a>(scheme: &str, rest: &'a str) -> Result<Self, String> {
         let (is_fedpro, carrier) = match scheme {
             "tcp" => (false, Carrier::Tcp),
             "tls" => (false, Carrier::Tls),
@@ -181,26 +194,21 @@ impl<'a> Route<'a> {
             "shm" => (false, Carrier::SharedMemory),
             "fedpro" => (true, Carrier::Tcp),
             "fedpro+tls" => (true, Carrier::Tls),
-            _ => {
-                return Err(io::Error::other(
-                    "use tcp://, tls://, shm://, fedpro:// or fedpro+tls://",
-                ));
-            }
+            _ => return Err("use tcp://, tls://, shm://, fedpro:// or fedpro+tls://".into()),
         };
         let bare = |host: &'a str| host.trim_matches(['[', ']']);
         let (host, port) = match rest.rsplit_once(':') {
             Some((host, port)) if bare(rest).parse::<IpAddr>().is_err() => {
-                let invalid = |_| io::Error::other(format!("{port:?} is no port"));
-                (host, port.parse().map_err(invalid)?)
+                (host, port.parse().map_err(|_| format!("{port:?} is no port"))?)
             }
             _ => (rest, DEFAULT_PORT),
         };
-        Ok(Self { is_fedpro, carrier, host: bare(host), port })
+        Ok(Self { is_fedpro, carrier, host: bare(host).into(), port })
     }
 
     fn connect(&self, timeout: Duration) -> io::Result<TcpStream> {
         let mut failure = io::ErrorKind::AddrNotAvailable.into();
-        for candidate in (self.host, self.port).to_socket_addrs()? {
+        for candidate in (&*self.host, self.port).to_socket_addrs()? {
             match TcpStream::connect_timeout(&candidate, timeout) {
                 Ok(socket) => return Ok(socket),
                 Err(error) => failure = error,
@@ -213,7 +221,7 @@ impl<'a> Route<'a> {
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.place {
-            Place::Network(address) => address.fmt(f),
+            Place::Network(text, _) => text.fmt(f),
             #[cfg(feature = "embedded")]
             Place::Embedded(_) => "the embedded RTI".fmt(f),
         }
@@ -224,7 +232,9 @@ macro_rules! from_text {
     ($($type:ty),*) => {$(
         impl From<$type> for Address {
             fn from(address: $type) -> Self {
-                Self::new(Place::Network(address.to_string()))
+                let text = address.to_string();
+                let routes = Route::all(&text);
+                Self::new(Place::Network(text, routes))
             }
         }
     )*};
@@ -250,25 +260,29 @@ mod tests {
 
     #[test]
     fn the_scheme_and_the_port_are_optional() {
-        let place = |text| Route::all(text).map(|all| (all[0].host, all[0].port)).unwrap();
-        assert_eq!(place("tcp://127.0.0.1:9"), ("127.0.0.1", 9));
-        assert_eq!(place("127.0.0.1"), ("127.0.0.1", 15164));
-        assert_eq!(place("::1"), ("::1", 15164));
-        assert_eq!(place("[::1]"), ("::1", 15164));
-        assert_eq!(place("[::1]:9"), ("::1", 9));
+        for (text, host, port) in [
+            ("tcp://127.0.0.1:9", "127.0.0.1", 9),
+            ("127.0.0.1", "127.0.0.1", 15164),
+            ("::1", "::1", 15164),
+            ("[::1]", "::1", 15164),
+            ("[::1]:9", "::1", 9),
+        ] {
+            let plain = Route { is_fedpro: false, carrier: Carrier::Tcp, host: host.into(), port };
+            assert_eq!(Route::all(text).unwrap(), [plain]);
+        }
         let expected =
-            Route { is_fedpro: true, carrier: Carrier::Tls, host: "localhost", port: 15164 };
+            Route { is_fedpro: true, carrier: Carrier::Tls, host: "localhost".into(), port: 15164 };
         assert_eq!(Route::all("fedpro+tls://localhost").unwrap(), [expected]);
-        assert!(Route::all("rti://127.0.0.1:9").unwrap_err().to_string().contains("tcp://"));
-        assert!(Route::all("localhost:x").unwrap_err().to_string().contains("no port"));
+        assert!(Route::all("rti://127.0.0.1:9").unwrap_err().contains("tcp://"));
+        assert!(Route::all("localhost:x").unwrap_err().contains("no port"));
     }
 
     #[test]
     fn several_addresses_share_the_first_one_s_scheme() {
         let all = Route::all("tls://one, two:9,tls://[::1]").unwrap();
-        let places = Vec::from_iter(all.iter().map(|it| (it.carrier, it.host, it.port)));
+        let places = Vec::from_iter(all.iter().map(|it| (it.carrier, &*it.host, it.port)));
         let tls = |host, port| (Carrier::Tls, host, port);
         assert_eq!(places, [tls("one", 15164), tls("two", 9), tls("::1", 15164)]);
-        assert!(Route::all("one,fedpro://two").unwrap_err().to_string().contains("tcp://"));
+        assert!(Route::all("one,fedpro://two").unwrap_err().contains("tcp://"));
     }
 }

@@ -6,6 +6,7 @@ mod clock;
 mod flusher;
 mod framing;
 mod outlet;
+mod pulse;
 mod tls;
 mod transport;
 

@@ -6,14 +6,12 @@ use std::{
     io,
     sync::{Arc, Weak},
     thread,
-    time::Instant,
 };
 
-use bytes::BytesMut;
 use rti_protocol::wire::pulse;
 
 use super::{Health, Outlet};
-use crate::link::{Address, address::IMPATIENCE, transport::Transport};
+use crate::link::{Address, pulse::Pulse};
 
 impl Outlet {
     /// With several nodes to choose from, has a thread listen to the present one's pulse.
@@ -35,15 +33,14 @@ fn keep_watch(outlet: &Weak<Outlet>, address: &Address) -> Option<()> {
     };
     loop {
         let node = present()?;
-        if let Ok(pulse) = listen(address, node) {
-            while present()? == node && beat(&pulse).is_ok() {}
+        if let Ok(pulse) = Pulse::of(address, node) {
+            while present()? == node && pulse.beat().is_ok() {}
             continue;
         }
-        let mut others = (1..address.nodes()).map(|step| (node + step) % address.nodes());
-        let other = others.find(|&other| listen(address, other).is_ok());
+        let other = address.nodes_from(node).skip(1).find(|&it| Pulse::of(address, it).is_ok());
         // After an outage of NATS, the nodes come back within this much of each other.
         thread::sleep(2 * pulse::PERIOD);
-        let Some(other) = other.filter(|_| listen(address, node).is_err()) else { continue };
+        let Some(other) = other.filter(|_| Pulse::of(address, node).is_err()) else { continue };
         let outlet = outlet.upgrade()?;
         let state = &mut *outlet.state.lock();
         if state.node == node {
@@ -51,15 +48,4 @@ fn keep_watch(outlet: &Weak<Outlet>, address: &Address) -> Option<()> {
             outlet.dropped(state, "the RTI's node has fallen silent".into());
         }
     }
-}
-
-/// A connection to a node that has just shown its pulse.
-fn listen(address: &Address, node: usize) -> io::Result<Transport> {
-    let transport = address.dial_node(node)?;
-    transport.open_with(&pulse::GREETING)?;
-    transport.read_more(&mut BytesMut::new(), Instant::now() + IMPATIENCE).map(|()| transport)
-}
-
-fn beat(pulse: &Transport) -> io::Result<()> {
-    pulse.read_more(&mut BytesMut::new(), Instant::now() + 2 * pulse::PERIOD)
 }
