@@ -1,6 +1,6 @@
 // Numbers, names and values as people read them.
 
-const formatter = (options) => new Intl.NumberFormat("en", options).format;
+const formatter = (options) => new Intl.NumberFormat("en", { signDisplay: "negative", ...options }).format;
 
 export const count = formatter({});
 export const compact = formatter({ notation: "compact", maximumFractionDigits: 1 });
