@@ -108,6 +108,7 @@ impl Cluster {
         };
         // Otherwise the lease runs out.
         let _ = timeout(3 * self.beat(), farewell).await;
+        self.0.trunks.end_all();
     }
 
     pub(crate) async fn enrol(&self) -> io::Result<()> {
@@ -119,9 +120,9 @@ impl Cluster {
         let is_odd =
             |it: &&Node| (it.protocol, it.is_journaled) != (node.protocol, node.is_journaled);
         // One that has died unnoticed must not keep all others out.
+        read().await?;
         let since = Instant::now();
         loop {
-            read().await?;
             let Some(odd) = self.view().nodes().find(is_odd).cloned() else { break };
             let seen = self.view().nodes.get(&odd.id).map(|entry| entry.seen);
             if seen.is_some_and(|seen| seen > since + 2 * self.beat()) {
@@ -134,6 +135,7 @@ impl Cluster {
             }
             self.strike_off(since).await;
             sleep(self.beat()).await;
+            read().await?;
         }
         if !node.is_journaled
             && let Some(home) = self.view().homes().find(|home| home.is_journaled)
@@ -169,8 +171,7 @@ impl Cluster {
             }
             self.strike_off(since).await;
             if since.elapsed() > MARKER_AGE * lease.length {
-                let (this, age) = (self.clone(), MARKER_AGE * lease.length);
-                tokio::spawn(async move { this.0.register.sweep(age).await });
+                self.0.register.sweep(MARKER_AGE * lease.length);
             }
         }
     }

@@ -13,7 +13,11 @@ use rti_protocol::TimeType;
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
-use crate::{Cluster, Expelled, digest, settings::Nats, stream::Stream};
+use crate::{
+    Cluster, Expelled, digest,
+    settings::{Nats, register_prefix},
+    stream::Stream,
+};
 
 /// Of all that nodes say to each other.
 const PROTOCOL: u32 = 1;
@@ -64,6 +68,7 @@ pub struct View {
     homes: BTreeMap<String, Entry<Home>>,
     /// Keys that have been deleted. Each keeps a marker until all have had the time to see it.
     markers: BTreeMap<String, Entry<()>>,
+    /// The bucket's last sequence at that time.
     revision: u64,
 }
 
@@ -152,7 +157,6 @@ impl View {
         fn entry<T>(value: T, message: &StreamMessage) -> Entry<T> {
             Entry { value, revision: message.sequence, seen: Instant::now() }
         }
-        self.revision = message.sequence;
         let node = key.strip_prefix("node.").and_then(|id| id.parse().ok());
         if message.payload.is_empty() {
             self.markers.insert(key.into(), entry((), message));
@@ -173,7 +177,7 @@ impl View {
 
 impl Register {
     pub fn new(nats: &Nats) -> Self {
-        let (bucket, prefix) = (nats.register.clone(), format!("$KV.{}_register.", nats.name));
+        let (bucket, prefix) = (nats.register.clone(), register_prefix(&nats.name));
         Self { bucket, prefix, view: Mutex::default(), reading: Default::default() }
     }
 
@@ -201,13 +205,18 @@ impl Register {
         Ok(last.map_or((0, false), |it| (it.sequence, !it.payload.is_empty())))
     }
 
-    /// Removes the markers that have been there for `age`, or a new node would have to read them all.
-    pub async fn sweep(&self, age: Duration) {
+    /// Has the markers removed that have been there for `age`, or a new node would have to read them all.
+    pub fn sweep(&self, age: Duration) {
         let is_old = |_: &String, marker: &mut Entry<()>| marker.seen.elapsed() > age;
         let old = Vec::from_iter(self.view.lock().markers.extract_if(.., is_old));
-        for (_, marker) in old {
-            // Any other node may get it done.
-            _ = self.bucket.delete(marker.revision).await;
+        if !old.is_empty() {
+            let bucket = self.bucket.clone();
+            tokio::spawn(async move {
+                for (_, marker) in old {
+                    // Any other node may get it done.
+                    _ = bucket.delete(marker.revision).await;
+                }
+            });
         }
     }
 }
@@ -234,12 +243,28 @@ impl Cluster {
             return Ok(());
         }
         let (began, all) = (Instant::now(), format!("{prefix}>"));
+        let (mut revision, mut changes) = (self.view().revision, Vec::new());
+        // A gap is a key that has changed again, perhaps beyond the end. So only a round without one
+        // completes a state that the bucket has had.
         loop {
-            let next = self.view().revision + 1;
-            let Some(message) = bucket.next(&all, next).await? else { break };
-            let gone = self.view().note(&message.subject[prefix.len()..], &message);
-            gone.into_iter().for_each(|node| self.0.trunks.end(node));
+            let round = revision + 1..bucket.end().await?.max(revision) + 1;
+            let found = bucket.within(&all, round.clone(), 0).await?;
+            let is_whole = found.len() as u64 == round.end - round.start;
+            changes.extend(found);
+            revision = round.end - 1;
+            if is_whole {
+                break;
+            }
         }
+        // In one step, or a federation could seem to have lost a home that has only renewed its lease.
+        let gone = {
+            let mut view = self.view();
+            view.revision = revision;
+            Vec::from_iter(
+                changes.iter().filter_map(|it| view.note(&it.subject[prefix.len()..], it)),
+            )
+        };
+        gone.into_iter().for_each(|node| self.0.trunks.end(node));
         *latest = Some(began);
         Ok(())
     }

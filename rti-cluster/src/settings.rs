@@ -153,7 +153,7 @@ impl Nats {
         };
 
         // This is a key-value bucket. `create_key_value` would ask for details that NATS 2.9 lacks.
-        let bucket = plain(format!("KV_{name}_register"), format!("$KV.{name}_register.>"));
+        let bucket = plain(format!("KV_{name}_register"), register_prefix(name) + ">");
         let discard = stream::DiscardPolicy::New;
         let bucket = stream::Config { max_messages_per_subject: 1, discard, ..bucket };
         let register = provide(&quick, bucket).await?;
@@ -163,7 +163,8 @@ impl Nats {
         let sessions = stream::Config { max_age: SESSION_AGE, ..journals("sessions") };
         let sessions = provide(&storage, sessions).await?.into();
 
-        let bucket = format!("{name}_saves");
+        let bucket = saves_bucket(name);
+        let objects = format!("OBJ_{bucket}");
         let saves = match storage.get_object_store(&bucket).await {
             Ok(saves) => saves,
             Err(_) => {
@@ -171,10 +172,19 @@ impl Nats {
                 storage.create_object_store(config).await?
             }
         };
-        let objects = Stream::open(&storage, format!("OBJ_{name}_saves")).await?;
+        let objects = Stream::open(&storage, objects).await?;
         let (name, data) = (name.clone(), data.clone());
         Ok(Self { name, data, register, federations, sessions, objects, saves })
     }
+}
+
+/// What precedes a key of the register in its subject.
+pub fn register_prefix(cluster: &str) -> String {
+    format!("$KV.{cluster}_register.")
+}
+
+pub fn saves_bucket(cluster: &str) -> String {
+    format!("{cluster}_saves")
 }
 
 pub fn failure(what: impl fmt::Display, cause: impl fmt::Display) -> io::Error {

@@ -5,7 +5,7 @@
 //! - It checks a subject's last message only before it replicates a write, so two rivals can both pass.
 //!   Duplicates are found afterwards, so rivals also bear the same message id.
 
-use std::time::Duration;
+use std::{ops::Range, sync::Arc, time::Duration};
 
 use async_nats::{
     Error, HeaderMap,
@@ -21,6 +21,7 @@ use futures_util::{
     TryStreamExt,
     future::{join_all, try_join_all},
 };
+use tokio::sync::Semaphore;
 
 /// How long a message id is remembered. It need only outlast the replication of one write.
 pub const RIVALRY: Duration = Duration::from_secs(30);
@@ -37,10 +38,15 @@ const PARTS_UNDER_WAY: usize = 8;
 /// How many requests read one subject at once, each a stretch of the stream.
 const READERS: u64 = 32;
 
+/// How many bytes all reads of a stream may expect at once. With more, each would time out on a slow link.
+const READ_AHEAD: usize = 4 * LARGEST_PART;
+
 #[derive(Clone, Debug)]
 pub struct Stream {
     context: Context,
     stream: stream::Stream,
+    /// What is left of [`READ_AHEAD`].
+    room: Arc<Semaphore>,
 }
 
 /// The header of a message that removes all earlier ones on its subject.
@@ -60,7 +66,8 @@ fn found<T>(read: Result<T, RawMessageError>) -> Result<Option<T>, Error> {
 impl Stream {
     /// Its requests wait for as long as those of `context` do.
     pub async fn open(context: &Context, name: String) -> Result<Self, Error> {
-        Ok(Self { context: context.clone(), stream: context.get_stream(name).await? })
+        let (stream, room) = (context.get_stream(name).await?, Semaphore::new(READ_AHEAD).into());
+        Ok(Self { context: context.clone(), stream, room })
     }
 
     /// The most bytes in one message.
@@ -68,11 +75,18 @@ impl Stream {
         LARGEST_PART.min(self.context.client().max_payload() - HEADERS)
     }
 
-    /// The first message on `subject` from `sequence` on. All reads are answered by the leader.
-    pub async fn next(&self, subject: &str, sequence: u64) -> Result<Option<StreamMessage>, Error> {
+    /// The first message on `subject` from `sequence` on, which may have about `size` bytes.
+    async fn next(
+        &self,
+        subject: &str,
+        sequence: u64,
+        size: usize,
+    ) -> Result<Option<StreamMessage>, Error> {
+        let _room = self.room.acquire_many(size.min(READ_AHEAD) as u32).await?;
         found(self.stream.get_first_raw_message_by_subject(subject, sequence).await)
     }
 
+    /// All reads are answered by the leader.
     pub async fn last(&self, subject: &str) -> Result<Option<StreamMessage>, Error> {
         found(self.stream.get_last_raw_message_by_subject(subject).await)
     }
@@ -84,24 +98,39 @@ impl Stream {
 
     /// The messages on `subject`, in order.
     pub async fn all(&self, subject: &str) -> Result<Vec<StreamMessage>, Error> {
+        let room = self.room.acquire_many(LARGEST_PART as u32).await?;
         let Some(last) = self.last(subject).await? else { return Ok(Vec::new()) };
-        let first = self.next(subject, 1).await?.filter(|first| first.sequence < last.sequence);
-        let Some(first) = first else { return Ok(vec![last]) };
-        let (start, end) = (first.sequence + 1, last.sequence);
-        let stride = (end - start).div_ceil(READERS).max(1);
+        drop(room);
+        let first = self.next(subject, 1, LARGEST_PART).await?;
+        let Some(first) = first.filter(|it| it.sequence < last.sequence) else {
+            return Ok(vec![last]);
+        };
+        let between = self.within(subject, first.sequence + 1..last.sequence, LARGEST_PART).await?;
+        Ok([first].into_iter().chain(between).chain([last]).collect())
+    }
+
+    /// Those with these sequences. Each is expected to be as large as the one before it, or else `size`.
+    pub async fn within(
+        &self,
+        subject: &str,
+        sequences: Range<u64>,
+        size: usize,
+    ) -> Result<Vec<StreamMessage>, Error> {
+        let Range { start, end } = sequences;
+        let stride = end.saturating_sub(start).div_ceil(READERS).max(1);
         let read = |mut from: u64| async move {
-            let (mut messages, end) = (Vec::new(), end.min(from + stride));
+            let (mut messages, mut size, end) = (Vec::new(), size, end.min(from + stride));
             while from < end
                 && let Some(message) =
-                    self.next(subject, from).await?.filter(|it| it.sequence < end)
+                    self.next(subject, from, size).await?.filter(|it| it.sequence < end)
             {
-                from = message.sequence + 1;
+                (from, size) = (message.sequence + 1, message.payload.len());
                 messages.push(message);
             }
             Ok::<_, Error>(messages)
         };
-        let between = try_join_all((start..end).step_by(stride as usize).map(read)).await?;
-        Ok([first].into_iter().chain(between.into_iter().flatten()).chain([last]).collect())
+        let stretches = try_join_all(sequences.step_by(stride as usize).map(read)).await?;
+        Ok(stretches.into_iter().flatten().collect())
     }
 
     /// Adds a message if the last on `subject` is `last`, or if there is none and that is 0. Gives its

@@ -8,7 +8,7 @@ use futures_util::TryStreamExt;
 use sha2::{Digest, Sha256};
 use tokio::{io::AsyncReadExt, time::timeout};
 
-use crate::{Cluster, digest, patiently, register::json};
+use crate::{Cluster, digest, patiently, register::json, settings::saves_bucket};
 
 /// A reading whose server has died would wait for ever. It has failed after this long without a byte.
 const SILENCE: Duration = Duration::from_secs(10);
@@ -49,7 +49,7 @@ impl Cluster {
         bytes: &[u8],
     ) -> Result<(), async_nats::Error> {
         let nats = &self.0.nats;
-        let (bucket, nuid) = (format!("{}_saves", nats.name), format!("{:x}", fastrand::u128(..)));
+        let (bucket, nuid) = (saves_bucket(&nats.name), format!("{:x}", fastrand::u128(..)));
         let old = match nats.saves.info(&name).await {
             Err(error) if error.kind() == InfoErrorKind::NotFound => None,
             old => Some(old?.nuid),

@@ -155,6 +155,11 @@ impl Trunks {
         self.to(peer).end();
     }
 
+    /// Closes every channel of this node, which is leaving. Their users may outlive its tasks.
+    pub fn end_all(&self) {
+        self.0.trunks.lock().values().for_each(|trunk| trunk.end());
+    }
+
     /// Gives what has been posted one chance to leave.
     pub async fn flush(&self) {
         tokio::task::yield_now().await;

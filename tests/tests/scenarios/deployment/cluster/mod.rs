@@ -7,7 +7,7 @@ mod spread;
 mod storage;
 mod trunks;
 
-use std::{fs, path::Path, thread};
+use std::{fs, path::Path, sync::mpsc, thread};
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
@@ -71,6 +71,28 @@ impl Node {
         Ok(String::from_utf8(output.stderr)?)
     }
 
+    /// An `rtictl tail` through this node, once it has shown something of `sender`'s.
+    fn tail(&self, federation: &str, sender: &mut Actor) -> Outcome<Process> {
+        let mut tail = Command::new(&PROGRAMS["rtictl"]);
+        let mut tail = Process::spawn(tail.args([
+            "--admin",
+            &self.daemon.admin,
+            "--json",
+            "tail",
+            federation,
+        ]))?;
+        sender.publish_interaction("Note")?;
+        thread::scope(|scope| {
+            let mut lines = tail.output.by_ref().map(Result::unwrap);
+            let hearing = scope.spawn(move || lines.any(|it| it.contains("Note")));
+            while !hearing.is_finished() {
+                sender.send("Note").and(sender.flush()).unwrap();
+            }
+            assert!(hearing.join().unwrap());
+        });
+        Ok(tail)
+    }
+
     /// The id of a federation's home, if it has one.
     fn home_of(&self, federation: &str) -> Outcome<Option<String>> {
         let status = self.rtictl(&["cluster"])?;
@@ -96,6 +118,13 @@ fn refusal(flags: &[&str]) -> Outcome<String> {
     let output = command.args(flags).current_dir(&site).output()?;
     assert_eq!((output.status.code(), &output.stdout[..]), (Some(1), &[][..]));
     Ok(String::from_utf8(output.stderr)?)
+}
+
+/// Does what would hang if it failed.
+fn within_patience<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Outcome<T> {
+    let (done, outcome) = mpsc::channel();
+    thread::spawn(move || _ = done.send(work()));
+    Ok(outcome.recv_timeout(PATIENCE)?)
 }
 
 /// For each node, its address and then the others'.

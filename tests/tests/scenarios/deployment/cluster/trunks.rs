@@ -7,6 +7,7 @@ use std::{
         Arc, Mutex,
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
+    time::Duration,
 };
 
 use rti_server::ClusterSettings;
@@ -16,6 +17,7 @@ use crate::traffic::*;
 
 #[derive(Default)]
 struct Wire {
+    delay: Duration,
     bytes: AtomicUsize,
     sockets: Mutex<Vec<TcpStream>>,
 }
@@ -29,6 +31,7 @@ impl Wire {
             let mut buffer = vec![0; 64 << 10];
             while let Ok(count @ 1..) = from.read(&mut buffer) {
                 wire.bytes.fetch_add(count, Relaxed);
+                thread::sleep(wire.delay);
                 to.write_all(&buffer[..count])?;
             }
             to.shutdown(Shutdown::Both)
@@ -50,9 +53,12 @@ struct Pair {
 
 impl Pair {
     fn start(nats: &Nats) -> Outcome<Self> {
-        let (listener, wire) = (TcpListener::bind("127.0.0.1:0")?, Arc::<Wire>::default());
-        let (servers, direct) =
-            (vec![format!("nats://{}", listener.local_addr()?)], nats.settings());
+        Self::over(Wire::default(), nats, nats.settings())
+    }
+
+    fn over(wire: Wire, nats: &Nats, direct: ClusterSettings) -> Outcome<Self> {
+        let (listener, wire) = (TcpListener::bind("127.0.0.1:0")?, Arc::new(wire));
+        let servers = vec![format!("nats://{}", listener.local_addr()?)];
         let (relay, server) = (wire.clone(), nats.address(0));
         thread::spawn(move || {
             listener.incoming().try_for_each(|inside| {
@@ -168,4 +174,23 @@ fn cuts_lose_and_repeat_nothing_either_way_with_messages_over_the_limit_of_nats(
         }
     }
     Ok(())
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_distant_node_keeps_its_lease_through_a_burst_of_new_federations() -> Outcome {
+    let (nats, wire) =
+        (Nats::single()?, Wire { delay: Duration::from_millis(40), ..Wire::default() });
+    let pair = Pair::over(wire, &nats, ClusterSettings::new(nats.urls()))?;
+    let mut far = member(&pair.edge, "Far", "far")?;
+    let mut near = blocking::Federate::connect(&pair.home)?;
+    for number in 1..200 {
+        near.create_federation_execution(
+            &FederationSpec::new(number.to_string()).module(sample_module()),
+        )?;
+    }
+    within_patience(move || {
+        far.list_federation_executions().unwrap();
+        far.hears([like!(ReportFederationExecutions { report } if report.len() == 200)]);
+    })
 }
