@@ -62,6 +62,9 @@ pub async fn admit(stream: Stream, peer: String, directory: Directory) {
         Opening::Resume(_) if exposed => {
             return tracing::warn!(peer, "refused a resume without TLS");
         }
+        Opening::Pulse if exposed && is_remote => {
+            return tracing::debug!(peer, "refused to show its pulse without TLS");
+        }
         Opening::Resume(claim) => return resume(Resumption::new(stream, claim), &directory).await,
         Opening::Clock(session) => {
             return match (directory.sessions().has(session), directory.node()) {

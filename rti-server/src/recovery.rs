@@ -2,6 +2,8 @@
 
 use std::{collections::HashMap, io};
 
+use rti_cluster::Ledger;
+
 use crate::{
     Directory,
     connection::{Connection, Session},
@@ -31,13 +33,13 @@ impl crate::Rti {
 pub fn recover(directory: &Directory) -> io::Result<()> {
     let Some(journals) = directory.journals() else { return Ok(()) };
     let halls = journals.federations(|it: Checkpoint, blocks| it.replay(blocks, directory))?;
-    reopen(directory, halls, journals.sessions()?)
+    reopen(directory, halls.into_iter().map(|hall| (hall, None)), journals.sessions()?)
 }
 
-/// Has federations and sessions that are no members go on.
+/// Has federations, each with the ledger that it came from if any, and sessions that are no members go on.
 pub fn reopen(
     directory: &Directory,
-    halls: Vec<(Charter, Hall)>,
+    halls: impl IntoIterator<Item = ((Charter, Hall), Option<Ledger>)>,
     sessions: Vec<Session>,
 ) -> io::Result<()> {
     let _runtime = directory.threads().entrance().enter();
@@ -46,7 +48,7 @@ pub fn reopen(
 
     // Where a federation's journal has a session, it is ahead of the session's own.
     let mut rooms = Vec::new();
-    for (charter, mut hall) in halls {
+    for ((charter, mut hall), ledger) in halls {
         for (mut connection, end) in hall.leaving.drain(..) {
             if end.is_none() {
                 connection.keep().block_until_stored();
@@ -62,7 +64,7 @@ pub fn reopen(
         let federates = hall.seats.iter().count();
         tracing::info!(federation = &*charter.name, federates, "recovered");
         let mut room = Room::new(charter, hall, directory);
-        room.recovered(directory)?;
+        room.recovered(directory, ledger)?;
         rooms.push(room);
     }
 

@@ -33,7 +33,7 @@ impl Node {
                     Some(node) => node,
                 }
             };
-            if let Some(cause) = self.unfit.lock().get(&(federation.into(), home)) {
+            if let Some(cause) = self.unfitness(federation, home) {
                 let cause = format!("{federation:?} has lost its home, and cannot go on: {cause}");
                 return Err(Error::RTIinternalError(cause));
             }

@@ -27,7 +27,10 @@ use std::{
     io,
     net::SocketAddr,
     ops::Deref,
-    sync::{Arc, atomic::AtomicUsize},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
+    },
     time::Duration,
 };
 
@@ -64,6 +67,7 @@ pub struct Membership {
     unfit: Mutex<HashMap<(String, NodeId), String>>,
     /// The task that takes over, until this node stops.
     watch: Mutex<Option<AbortHandle>>,
+    is_stopping: AtomicBool,
     reviving: tokio::sync::Mutex<()>,
     relays: AtomicUsize,
     /// One for each federate that may listen to this node's pulse.
@@ -91,6 +95,7 @@ impl Membership {
             unfit: Mutex::default(),
             watch: Mutex::default(),
             pulses: Semaphore::new(most_pulses),
+            is_stopping: AtomicBool::default(),
             reviving: Default::default(),
             relays: AtomicUsize::default(),
             admin: Mutex::default(),
@@ -130,6 +135,7 @@ impl Node {
 
     /// Has `stop` end the federations' threads, and then lets the other nodes take over at once.
     pub fn leave(&self, stop: impl FnOnce()) {
+        self.is_stopping.store(true, SeqCst);
         self.watch.lock().iter().for_each(AbortHandle::abort);
         let cluster = self.cluster.clone();
         self.cluster.runtime().spawn(async move {

@@ -5,7 +5,6 @@ use std::{
     future::poll_fn,
     sync::atomic::Ordering::Relaxed,
     task::{Context, Poll},
-    time::Duration,
 };
 
 use bytes::Bytes;
@@ -21,7 +20,7 @@ use super::{
     requests::{Request, decode},
 };
 use crate::{
-    connection::{Buffers, Claim, Connection, Leftovers, Line, Resumption},
+    connection::{Buffers, Claim, Connection, Graces, Leftovers, Line, Resumption},
     stream::{Stream, Word},
 };
 
@@ -75,7 +74,7 @@ impl Node {
 
 impl Relay {
     fn new(node: &Node, stream: Stream, ahead: Vec<u8>, claim: Claim) -> Self {
-        let mut line = Line::new(Duration::ZERO, true);
+        let mut line = Line::new(Graces::default());
         line.go_on(stream, ahead);
         node.relays.fetch_add(1, Relaxed);
         let (node, buffers, input) = (node.clone(), Buffers::default(), Output::default());

@@ -1,6 +1,6 @@
 //! Moving a session to another node, and finding one.
 
-use std::time::Duration;
+use std::{sync::atomic::Ordering::SeqCst, time::Duration};
 
 use futures_util::{StreamExt, stream::FuturesUnordered};
 use rti_cluster::{Expelled, Ledger, NodeId};
@@ -16,7 +16,8 @@ use crate::{
     stream::Stream,
 };
 
-/// How long a search waits for federations that are on their way, any of which may have the session.
+/// How long a search waits for federations that this node cannot take over, any of which may have the
+/// session.
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Whether a node has a session.
@@ -56,32 +57,36 @@ impl Node {
         // In this order, because a federation's sessions are registered before it is disengaged.
         match (self.engaged.borrow().is_empty(), self.directory.sessions().has(session)) {
             (_, true) => Holding::Yes,
-            (true, _) => Holding::No,
+            // A node that stops drops its sessions some time before the others see it gone.
+            (true, _) if !self.is_stopping.load(SeqCst) => Holding::No,
             _ => Holding::Perhaps,
         }
     }
 
     /// The node that has a session. That becomes this one if only a journal has it.
     pub(super) async fn seek(&self, session: SessionId) -> Result<Option<NodeId>, Expelled> {
-        let (deadline, mut backoff) = (Instant::now() + PATIENCE, Backoff::new());
+        let (mut deadline, mut backoff) = (Instant::now() + PATIENCE, Backoff::new());
         // Nodes answer at different moments, so one round can miss a session that is moving.
         let mut denials = 0;
         while !self.directory.sessions().has(session) {
             // Whoever changes it from here on has the session, or will be found to have it.
             let stored = if denials > 0 { self.stored(session).await? } else { None };
             self.cluster.refresh().await?;
-            let is_settled = !self.is_journaled() || self.homeless().is_empty();
+            let homeless = if self.is_journaled() { self.homeless() } else { Vec::new() };
+            let are_unfit =
+                homeless.iter().all(|it| self.unfitness(&it.federation, it.node).is_some());
             match self.canvass(session).await {
                 Ok(node) => return Ok(Some(node)),
-                Err(Holding::No) if is_settled => denials += 1,
-                Err(_) if Instant::now() > deadline => denials += 1,
-                Err(_) => denials = 0,
+                Err(Holding::No) if are_unfit => denials += 1,
+                // Something is on its way, for however long NATS takes.
+                Err(_) => (denials, deadline) = (0, Instant::now() + PATIENCE),
             }
             match (denials, stored) {
                 (0, _) => backoff.pause().await,
                 (1, _) => {}
                 (_, Some((ledger, session))) => self.revive(ledger, session).await?,
-                (_, None) => return Ok(None),
+                _ if homeless.is_empty() || Instant::now() > deadline => return Ok(None),
+                _ => backoff.pause().await,
             }
         }
         Ok(Some(self.cluster.id()))

@@ -4,7 +4,7 @@ use std::{collections::HashMap, time::Duration};
 
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use rti_cluster::{Expelled, Home, NodeId, View};
+use rti_cluster::{Expelled, Home, Ledger, NodeId, View};
 use tokio::time::{Instant, sleep};
 
 use super::{Node, requests::Request};
@@ -19,7 +19,7 @@ const AT_ONCE: usize = 16;
 /// A checkpoint that comes from the old home, or a journal's records.
 enum Estate {
     Checkpoint(Bytes),
-    Journal(Bytes, Vec<Bytes>),
+    Journal(Ledger, Bytes, Vec<Bytes>),
 }
 
 impl Node {
@@ -38,7 +38,7 @@ impl Node {
                     self.cluster.view().heirs(&federation).iter().position(|it| it.id == id);
                 let turn = if node == id { 0 } else { place.unwrap_or_default() as u32 };
                 let is_due = noticed[&federation].elapsed() >= turn * HEAD_START;
-                let is_tried = self.unfit.lock().contains_key(&(federation.clone(), node))
+                let is_tried = self.unfitness(&federation, node).is_some()
                     || self.engaged.borrow().contains(&federation);
                 if is_due && !is_tried {
                     tokio::spawn(self.clone().take_over(federation, node));
@@ -53,6 +53,11 @@ impl Node {
         let (id, view) = (self.cluster.id(), self.cluster.view());
         let is_idle = |it: &Home| it.node == id && self.directory.find(&it.federation).is_err();
         view.homes().filter(|it| !view.has(it.node) || is_idle(it)).cloned().collect()
+    }
+
+    /// Why this node has failed to take a federation over from the node `from`, if it has.
+    pub(super) fn unfitness(&self, federation: &str, from: NodeId) -> Option<String> {
+        self.unfit.lock().get(&(federation.into(), from)).cloned()
     }
 
     async fn take_over(self, federation: String, from: NodeId) -> Result<(), Expelled> {
@@ -134,7 +139,7 @@ impl Node {
                 return ledger.discard().await.map(|()| Ok(None));
             };
             if ledger.fence().await? {
-                return Ok(Ok(Some(Estate::Journal(first, records.collect()))));
+                return Ok(Ok(Some(Estate::Journal(ledger, first, records.collect()))));
             }
         }
     }
@@ -143,14 +148,17 @@ impl Node {
         let directory = self.directory.clone();
         let reopen = move || {
             let replay = |it: Checkpoint, blocks: &[&[u8]]| it.replay(blocks, &directory);
-            let hall = match estate {
-                Estate::Checkpoint(it) => rti_core::guarded(|| replay(rti_core::unpack(&it)?, &[])),
-                Estate::Journal(first, later) => {
+            let (hall, ledger) = match estate {
+                Estate::Checkpoint(it) => {
+                    (rti_core::guarded(|| replay(rti_core::unpack(&it)?, &[])), None)
+                }
+                Estate::Journal(ledger, first, later) => {
                     let journals = directory.journals().ok_or("this node keeps no journal")?;
-                    journals.open(&first, &Vec::from_iter(later.iter().map(|it| &it[..])), replay)
+                    let later = Vec::from_iter(later.iter().map(|it| &it[..]));
+                    (journals.open(&first, &later, replay), Some(ledger))
                 }
             };
-            recovery::reopen(&directory, vec![hall?], Vec::new()).map_err(|it| it.to_string())
+            recovery::reopen(&directory, [(hall?, ledger)], Vec::new()).map_err(|it| it.to_string())
         };
         // That thread's runtime waits for this when the RTI stops, and does so while NATS is there.
         let reopened = self.directory.threads().entrance().spawn_blocking(reopen).await;

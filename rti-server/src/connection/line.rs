@@ -25,6 +25,13 @@ const TURN: usize = 256 << 10;
 /// How long a connection that is being closed gets to take its last bytes.
 const FAREWELL: Duration = Duration::from_secs(5);
 
+/// How long a connection that has dropped is waited for, by its kind.
+#[derive(Clone, Copy, Default)]
+pub struct Graces {
+    pub socket: Duration,
+    pub pipe: Duration,
+}
+
 pub struct Line {
     /// It outlives a failed write, because the last calls of a federate that has exited may still
     /// be on their way in.
@@ -32,11 +39,9 @@ pub struct Line {
     /// The answer to a resume, which goes ahead of the output and is no part of it.
     preamble: Bytes,
     health: Health,
-    /// The operator's choice.
-    most_grace: Duration,
+    graces: Graces,
     /// That for the latest stream.
     grace: Duration,
-    is_in_cluster: bool,
     read_this_turn: usize,
     /// As it was at the latest look.
     pulse: Pulse,
@@ -61,18 +66,10 @@ enum Health {
 
 impl Line {
     /// One with no stream yet.
-    pub fn new(grace: Duration, is_in_cluster: bool) -> Self {
+    pub fn new(graces: Graces) -> Self {
         let (stream, preamble, health) = (None, Bytes::new(), Health::Up);
-        Self {
-            stream,
-            preamble,
-            health,
-            most_grace: grace,
-            grace,
-            is_in_cluster,
-            read_this_turn: 0,
-            pulse: Pulse::Idle,
-        }
+        let (grace, read_this_turn) = (graces.socket, 0);
+        Self { stream, preamble, health, graces, grace, read_this_turn, pulse: Pulse::Idle }
     }
 
     pub fn grace(&self) -> Duration {
@@ -231,9 +228,7 @@ impl Line {
     }
 
     pub fn go_on(&mut self, mut stream: Stream, answer: Vec<u8>) {
-        // A pipe in memory breaks only when its federate is gone, unless that has other nodes to go to.
-        let may_resume = self.is_in_cluster || stream.socket().is_some();
-        self.grace = if may_resume { self.most_grace } else { Duration::ZERO };
+        self.grace = if stream.socket().is_some() { self.graces.socket } else { self.graces.pipe };
         (self.stream, self.preamble, self.health) = (Some(stream), answer.into(), Health::Up);
     }
 

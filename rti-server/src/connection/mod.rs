@@ -24,7 +24,7 @@ use rustls::pki_types::CertificateDer;
 
 pub use self::{
     encodings::{Encodings, Frames},
-    line::Line,
+    line::{Graces, Line},
     session::{Buffers, End, Halt, Joining, Origin, Outcome, Request, Session},
     sessions::{Claim, Leftovers, Place, Resumption, SessionId, Sessions},
 };
@@ -66,7 +66,10 @@ impl Connection {
 
     /// For a session from a journal. It does no I/O until it [awaits](Self::await_resume) some.
     pub fn unattached(session: Session, directory: Directory) -> Self {
-        let line = Line::new(directory.config().resume_grace, directory.cluster().is_some());
+        let socket = directory.config().resume_grace;
+        // A pipe in memory breaks only when its federate is gone, unless that has other nodes to go to.
+        let pipe = if directory.cluster().is_some() { socket } else { Duration::ZERO };
+        let line = Line::new(Graces { socket, pipe });
         Self {
             session,
             line,

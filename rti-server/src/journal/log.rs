@@ -73,6 +73,13 @@ impl Log {
         Self { journals, medium, state, block: Block::default(), work: LEAST_WORK }
     }
 
+    /// Writes behind what `read` has read, so that it fails if another node has come between.
+    pub fn follow(&mut self, read: Ledger) {
+        if let Medium::Ledger(_, ledger) = &mut self.medium {
+            *ledger = read;
+        }
+    }
+
     #[inline]
     pub fn note(&mut self, entry: &impl Serialize) {
         if let State::Open { .. } = self.state {

@@ -22,7 +22,7 @@ mod vigil;
 use std::{io, time::Duration};
 
 use bytes::Bytes;
-use rti_cluster::Cluster;
+use rti_cluster::{Cluster, Ledger};
 use rti_core::Storage;
 use rti_protocol::*;
 use tokio::{
@@ -113,7 +113,8 @@ impl Room {
     }
 
     /// Starts a journal afresh for a hall that has been recovered from one.
-    pub fn recovered(&mut self, directory: &Directory) -> io::Result<()> {
+    pub fn recovered(&mut self, directory: &Directory, ledger: Option<Ledger>) -> io::Result<()> {
+        self.log.0.iter_mut().zip(ledger).for_each(|(log, ledger)| log.follow(ledger));
         self.hall.federation.set_settings(directory.config().settings);
         self.hall.seats.wait_for_taps(false);
         self.checkpoint()

@@ -12,6 +12,7 @@ use rti_protocol::{
     session::Refusal,
     wire::{self, Control, FromRti, GREETING, Mode, Resume, Resumed, RtiCodec},
 };
+use rti_server::ClusterSettings;
 use tokio_util::codec::Decoder;
 use uuid::Uuid;
 
@@ -43,7 +44,7 @@ impl Authority {
 }
 
 /// `host` has a password, `guest` a token and `radar` a certificate.
-struct Site {
+pub struct Site {
     rti: Rti,
     certificate: Certificate,
     authority: Authority,
@@ -52,6 +53,11 @@ struct Site {
 
 impl Site {
     fn new() -> Outcome<Self> {
+        Self::start(None)
+    }
+
+    /// In a cluster, each connection goes to the next of three nodes.
+    pub fn start(cluster: Option<ClusterSettings>) -> Outcome<Self> {
         let mut host = user("host", &["Ex*"], &["*"], &["Exercise"]);
         let mut guest = user("guest", &[], &["Exercise"], &[]);
         let radar =
@@ -63,7 +69,7 @@ impl Site {
         let tls = certificate.tls.clone().trusting_clients_of(&authority.1)?;
         let rti = Rti::start(Link::TCP, |config| {
             (config.callers, config.tls) = (callers, Some(tls));
-            config.resume_grace = PATIENCE;
+            (config.resume_grace, config.cluster) = (PATIENCE, cluster);
         });
         Ok(Self { rti, certificate, authority, token })
     }
@@ -74,6 +80,53 @@ impl Site {
 
     fn connect(&self, scheme: &str, password: &str) -> Result<Actor> {
         self.rti.connect_at(self.address(scheme).with_password(password), "federate")
+    }
+
+    pub fn check_rights(&self, scheme: &str) -> Outcome {
+        let spec = |name| self.rti.federation().named(name).spec();
+        let [mut host, mut guest] =
+            [self.connect(scheme, "sésame")?, self.connect(scheme, &self.token)?];
+        guest.create_federation_execution(&spec("Exercise")).fails_with(Unauthorized);
+        guest.create_or_join(&spec("Exercise"), "guest", "actor").fails_with(Unauthorized);
+        host.create_federation_execution(&spec("Other")).fails_with(Unauthorized);
+        host.create_federation_execution(&spec("Exercise"))?;
+        host.create_federation_execution(&spec("Extra"))?;
+
+        guest.join_federation_execution("guest", "actor", "Extra").fails_with(Unauthorized);
+        guest.list_federation_executions()?;
+        guest.list_federation_execution_members("Extra")?;
+        guest.hears([
+            like!(ReportFederationExecutions { report } if report.len() == 1),
+            like!(ReportFederationExecutionDoesNotExist { .. }),
+        ]);
+        guest.create_or_join(&spec("Exercise"), "guest", "actor")?;
+        guest.destroy_federation_execution("Extra").fails_with(Unauthorized);
+        guest.resign_federation_execution(NoAction)?;
+        guest.destroy_federation_execution("Exercise").fails_with(Unauthorized);
+        host.destroy_federation_execution("Extra").fails_with(Unauthorized);
+        host.destroy_federation_execution("Exercise")?;
+        Ok(())
+    }
+
+    pub fn check_resuming(&self) -> Outcome {
+        let pem = self.authority.issue("radar.test")?;
+        let mut first =
+            crate::transports::secure(self.rti.listen(), &self.certificate, Some(&pem))?;
+        let session = open_session(&mut first)?;
+
+        for (pem, expected) in [
+            (None, Err(Refusal::UnknownSession)),
+            (Some(self.authority.issue("sonar.test")?), Err(Refusal::UnknownSession)),
+            (Some(pem), Ok(())),
+        ] {
+            let mut next =
+                crate::transports::secure(self.rti.listen(), &self.certificate, pem.as_deref())?;
+            let mut answer = [0; _];
+            next.write_all(&Resume { session, received: 0 }.encode())?;
+            next.read_exact(&mut answer)?;
+            assert_eq!(Resumed::decode(answer).0.map(drop), expected);
+        }
+        Ok(())
     }
 }
 
@@ -110,32 +163,7 @@ fn a_certificate_counts_by_its_issuer_and_its_name() -> Outcome {
 
 #[test]
 fn rights_are_per_federation() -> Outcome {
-    for scheme in ["tcp", "fedpro"] {
-        let site = Site::new()?;
-        let spec = |name| site.rti.federation().named(name).spec();
-        let [mut host, mut guest] =
-            [site.connect(scheme, "sésame")?, site.connect(scheme, &site.token)?];
-        guest.create_federation_execution(&spec("Exercise")).fails_with(Unauthorized);
-        guest.create_or_join(&spec("Exercise"), "guest", "actor").fails_with(Unauthorized);
-        host.create_federation_execution(&spec("Other")).fails_with(Unauthorized);
-        host.create_federation_execution(&spec("Exercise"))?;
-        host.create_federation_execution(&spec("Extra"))?;
-
-        guest.join_federation_execution("guest", "actor", "Extra").fails_with(Unauthorized);
-        guest.list_federation_executions()?;
-        guest.list_federation_execution_members("Extra")?;
-        guest.hears([
-            like!(ReportFederationExecutions { report } if report.len() == 1),
-            like!(ReportFederationExecutionDoesNotExist { .. }),
-        ]);
-        guest.create_or_join(&spec("Exercise"), "guest", "actor")?;
-        guest.destroy_federation_execution("Extra").fails_with(Unauthorized);
-        guest.resign_federation_execution(NoAction)?;
-        guest.destroy_federation_execution("Exercise").fails_with(Unauthorized);
-        host.destroy_federation_execution("Extra").fails_with(Unauthorized);
-        host.destroy_federation_execution("Exercise")?;
-    }
-    Ok(())
+    ["tcp", "fedpro"].into_iter().try_for_each(|scheme| Site::new()?.check_rights(scheme))
 }
 
 /// All that the RTI says to these bytes behind a greeting, until it closes the connection.
@@ -236,23 +264,7 @@ fn the_time_is_told_only_to_a_session_and_with_tls_if_that_is_required() -> Outc
 
 #[test]
 fn a_session_that_a_certificate_has_opened_is_resumed_only_with_one() -> Outcome {
-    let site = Site::new()?;
-    let (address, pem) = (site.rti.listen(), site.authority.issue("radar.test")?);
-    let mut first = crate::transports::secure(address, &site.certificate, Some(&pem))?;
-    let session = open_session(&mut first)?;
-
-    for (pem, expected) in [
-        (None, Err(Refusal::UnknownSession)),
-        (Some(site.authority.issue("sonar.test")?), Err(Refusal::UnknownSession)),
-        (Some(pem), Ok(())),
-    ] {
-        let mut next = crate::transports::secure(address, &site.certificate, pem.as_deref())?;
-        let mut answer = [0; _];
-        next.write_all(&Resume { session, received: 0 }.encode())?;
-        next.read_exact(&mut answer)?;
-        assert_eq!(Resumed::decode(answer).0.map(drop), expected);
-    }
-    Ok(())
+    Site::new()?.check_resuming()
 }
 
 #[test]

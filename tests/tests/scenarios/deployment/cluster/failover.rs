@@ -1,6 +1,6 @@
 //! Nodes and NATS servers that die, hang or are drained under a running exercise.
 
-use std::time::Instant;
+use std::{collections::HashSet, time::Instant};
 
 use super::{super::exercise::*, *};
 use crate::traffic::*;
@@ -11,8 +11,11 @@ fn goes_on(course: &Course) {
     assert!((0..3).all(|_| course.await_progress()), "the exercise is stuck");
 }
 
+/// How many sessions have resumed. One whose attempt has timed out does so twice.
 fn resumptions(nodes: &[Node]) -> usize {
-    nodes.iter().map(|node| node.log().matches(" resumed").count()).sum()
+    let logs = String::from_iter(nodes.iter().map(Node::log));
+    HashSet::<_>::from_iter(logs.lines().filter_map(|line| Some(line.split_once(" resumed")?.1)))
+        .len()
 }
 
 #[test]
@@ -117,6 +120,45 @@ fn a_drained_node_can_be_stopped_with_or_without_a_journal() -> Outcome {
 
 #[test]
 #[ignore = "needs nats-server"]
+fn stopping_a_home_that_takes_long_over_another_federation_changes_nothing() -> Outcome {
+    let nats = Nats::single()?;
+    let mut nodes = Node::three(&nats, &JOURNALED)?;
+    let mut laden = nodes[0].daemon.member("Laden", "sender")?;
+    let mut idle = nodes[0].daemon.member("Laden", "idle")?;
+    laden.publish_interaction("Note").and(laden.become_regulating(1, PATIENCE))?;
+    idle.subscribe_interaction("Note").and(idle.become_constrained(PATIENCE))?;
+    let Series { class, values } = Series::new("Note", 20 << 20)?;
+    laden.send_interaction_with_time(class, values, "", 5).and(laden.flush())?;
+    goes_as_if_undisturbed(&addresses(&nodes), |course| {
+        goes_on(course);
+        nodes[0].end(Signal::TERM)?;
+        goes_on(course);
+        Ok(())
+    })
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn an_edge_that_hangs_is_passed_over_and_ends_its_tails_when_it_wakes() -> Outcome {
+    let nats = Nats::single()?;
+    let nodes = Node::three(&nats, &[])?;
+    let mut founder = nodes[0].daemon.member("Exercise", "founder")?;
+    let mut tail = nodes[1].tail("Exercise", &mut founder)?;
+    nodes[1].signal(Signal::STOP)?;
+    let _newcomer = member(&addresses(&nodes)[1], "Exercise", "newcomer")?;
+
+    while nodes[0].rtictl(&["cluster"])?.to_string().contains(&nodes[1].id) {}
+    nodes[1].signal(Signal::CONT)?;
+    let ended = within_patience(move || {
+        tail.output.by_ref().for_each(drop);
+        tail.child.wait()
+    });
+    assert_eq!(ended??.code(), Some(1));
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs nats-server"]
 fn a_session_that_has_not_joined_outlives_its_node_too() -> Outcome {
     let nats = Nats::single()?;
     let mut nodes = Node::three(&nats, &JOURNALED)?;
@@ -157,18 +199,16 @@ fn what_waits_at_an_edge_for_a_slow_reader_outlives_a_move_and_then_that_edge() 
             member(format!("{scheme}://{}", addresses(&nodes)[1]), "Exercise", "reader")?;
         sender.publish_interaction("Note").and(reader.subscribe_interaction("Note"))?;
         let (series, count) = (Series::new("Note", 10_000)?, 4000);
-        thread::scope(|scope| {
-            scope.spawn(|| series.send(&mut sender, count).unwrap());
-            while nodes[0].rtictl(&["why", "Exercise"])?["waits"].as_array().unwrap().is_empty() {}
-            for node in &nodes[..2] {
-                nodes[2].rtictl(&["cluster", "drain", &node.id])?;
-            }
-            // Until its edge has found the session again.
-            while nodes[2].rtictl(&["why", "Exercise"])?.to_string().contains("resume") {}
-            nodes[1].end(Signal::KILL)?;
-            hears_series(&mut reader, count);
-            Outcome::Ok(())
-        })?;
+        let sending = thread::spawn(move || series.send(&mut sender, count).map(|()| sender));
+        while nodes[0].rtictl(&["why", "Exercise"])?["waits"].as_array().unwrap().is_empty() {}
+        for node in &nodes[..2] {
+            nodes[2].rtictl(&["cluster", "drain", &node.id])?;
+        }
+        // Until its edge has found the session again.
+        while nodes[2].rtictl(&["why", "Exercise"])?.to_string().contains("resume") {}
+        nodes[1].end(Signal::KILL)?;
+        hears_series(&mut reader, count);
+        sending.join().unwrap()?;
     }
     Ok(())
 }

@@ -1,6 +1,11 @@
 //! A cluster as its operator starts and sees it.
 
+use std::{io::Read, net::TcpStream};
+
+use rti_protocol::wire::pulse;
+
 use super::*;
+use crate::access::Site;
 
 #[test]
 fn settings_that_cannot_work_are_refused_with_their_cause() -> Outcome {
@@ -69,19 +74,7 @@ fn any_node_shows_and_steers_any_federation() -> Outcome {
         assert_eq!(node.rtictl(&["cluster"])?["asked"], node.id);
     }
 
-    let mut tail = Command::new(&PROGRAMS["rtictl"]);
-    let mut tail =
-        Process::spawn(tail.args(["--admin", &nodes[2].daemon.admin, "--json", "tail", "North"]))?;
-    north.publish_interaction("Note")?;
-    let heard = thread::scope(|scope| {
-        let hearing =
-            scope.spawn(|| tail.output.by_ref().map(Result::unwrap).any(|it| it.contains("Note")));
-        while !hearing.is_finished() {
-            north.send("Note").unwrap();
-        }
-        hearing.join().unwrap()
-    });
-    assert!(heard);
+    nodes[2].tail("North", &mut north)?;
 
     nodes[2].rtictl(&["destroy", "South / 東", "--evict", "--yes"])?;
     assert_eq!(nodes[0].rtictl(&["federations"])?.as_array().unwrap().len(), 1);
@@ -107,6 +100,31 @@ fn of_many_who_create_one_federation_at_once_exactly_one_does() -> Outcome {
             verdicts.iter().filter(|it| matches!(it, Err(FederationExecutionAlreadyExists(_))));
         assert!(refused.count() == 8 && verdicts.contains(&Ok(())), "{verdicts:?}");
         rivals[round % 9].destroy_federation_execution("Exercise")?;
+    }
+    Ok(())
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn rights_and_certificates_hold_from_node_to_node() -> Outcome {
+    let nats = Nats::single()?;
+    for scheme in ["tcp", "fedpro"] {
+        Site::start(Some(nats.settings()))?.check_rights(scheme)?;
+    }
+    Site::start(Some(nats.settings()))?.check_resuming()
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_node_shows_its_pulse_however_many_listen() -> Outcome {
+    let nats = Nats::single()?;
+    let node = Node::start(&nats, &["--max-connections=2"])?;
+    let mut listeners = Vec::new();
+    for _ in 0..3 {
+        let listener = listeners.push_mut(TcpStream::connect(&node.daemon.listen)?);
+        let mut beat = [0];
+        listener.write_all(&pulse::GREETING).and(listener.read_exact(&mut beat))?;
+        assert_eq!(beat, [pulse::BEAT]);
     }
     Ok(())
 }

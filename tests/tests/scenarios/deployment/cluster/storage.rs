@@ -105,8 +105,12 @@ fn another_build_takes_over_from_an_orderly_stop_and_leaves_a_kill_to_others() -
     let same = Node::start(&nats, &JOURNALED)?;
     assert_eq!(objects(&same, "Killed")?, 1);
 
+    // A federation without a home must not hold up a session that is none of its members.
+    let both = format!("{},{}", same.daemon.listen, other.daemon.listen);
+    let mut bystander = blocking::Federate::connect(both)?;
     orphan(same, "Dropped", Signal::KILL)?;
     assert!(is_homeless("Dropped"));
+    within_patience(move || bystander.list_federation_executions())??;
     other.rtictl(&["destroy", "Dropped", "--yes"])?;
     other.daemon.member("Dropped", "founder")?;
     assert_eq!(objects(&other, "Dropped")?, 0);
