@@ -177,21 +177,24 @@ impl Cluster {
     }
 
     async fn renew(&self) -> Result<(), async_nats::Error> {
-        // From before the reading, because an earlier attempt that lands late passes for this one.
+        // From before the look, because an earlier attempt that lands late passes for this one.
         let (sent, register, key) = (Instant::now(), &self.0.register, self.id().key());
-        self.read_register().await?;
-        let revision = self.view().nodes.get(&self.id()).map(|it| it.revision);
-        let node = json(&*self.0.lease.node.lock());
-        if let Some(revision) = revision
-            && register.change(&key, revision, Some(node)).await?
-        {
-            self.extend(sent);
-            return Ok(());
+        let mut found = register.look_up(&key).await?;
+        // A server that is closing its store finds nothing in it.
+        if let (0, _) = found {
+            sleep(crate::RETRY).await;
+            found = register.look_up(&key).await?;
         }
-        if let (_, false) = register.look_up(&key).await? {
+        let (revision, true) = found else {
             self.abdicate();
+            return Err(Expelled.into());
+        };
+        let node = json(&*self.0.lease.node.lock());
+        if !register.change(&key, revision, Some(node)).await? {
+            return Err("the register has changed meanwhile".into());
         }
-        Err("the register has changed meanwhile".into())
+        self.extend(sent);
+        Ok(())
     }
 
     fn extend(&self, sent: Instant) {
@@ -214,7 +217,8 @@ impl Cluster {
                 .is_ok_and(|is_done| is_done)
             {
                 tracing::warn!(%node, "struck off a node that has fallen silent");
-                let _ = self.read_register().await;
+                let this = self.clone();
+                tokio::spawn(async move { this.read_register().await });
             }
         }
     }

@@ -71,6 +71,7 @@ impl Cluster {
         let cluster = Self(Arc::new(Shared { id, runtime, nats, register, lease, trunks }));
         cluster.enrol().await?;
         tokio::spawn(cluster.clone().keep_lease());
+        tokio::spawn(cluster.clone().keep_view());
         Ok((cluster, opened))
     }
 

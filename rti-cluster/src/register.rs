@@ -68,7 +68,6 @@ pub struct View {
     homes: BTreeMap<String, Entry<Home>>,
     /// Keys that have been deleted. Each keeps a marker until all have had the time to see it.
     markers: BTreeMap<String, Entry<()>>,
-    /// The bucket's last sequence at that time.
     revision: u64,
 }
 
@@ -157,6 +156,7 @@ impl View {
         fn entry<T>(value: T, message: &StreamMessage) -> Entry<T> {
             Entry { value, revision: message.sequence, seen: Instant::now() }
         }
+        self.revision = message.sequence;
         let node = key.strip_prefix("node.").and_then(|id| id.parse().ok());
         if message.payload.is_empty() {
             self.markers.insert(key.into(), entry((), message));
@@ -222,18 +222,26 @@ impl Register {
 }
 
 impl Cluster {
-    /// The register as it was when last read, which is at most a tenth of a lease ago.
+    /// The register as it was when last read, which is done every tenth of a lease.
     pub fn view(&self) -> MutexGuard<'_, View> {
         self.0.register.view.lock()
     }
 
     /// Brings the view up to date with all that has been changed before this call.
     pub async fn refresh(&self) -> Result<(), Expelled> {
-        // A caller that stopped being polled would otherwise keep the lease from being renewed.
+        // A caller that stopped being polled would otherwise hold up all other readings.
         let this = self.clone();
         let read =
             async move { this.persist(["read", "the register"], || this.read_register()).await };
         self.runtime().spawn(read).await.unwrap_or(Err(Expelled))
+    }
+
+    /// It is apart from the renewals, which must not wait for a long reading.
+    pub(crate) async fn keep_view(self) -> Result<(), Expelled> {
+        loop {
+            tokio::time::sleep(self.beat()).await;
+            _ = self.0.lease.run(self.read_register()).await?;
+        }
     }
 
     pub(crate) async fn read_register(&self) -> Result<(), async_nats::Error> {
@@ -243,15 +251,14 @@ impl Cluster {
             return Ok(());
         }
         let (began, all) = (Instant::now(), format!("{prefix}>"));
-        let (mut revision, mut changes) = (self.view().revision, Vec::new());
-        // A gap is a key that has changed again, perhaps beyond the end. So only a round without one
-        // completes a state that the bucket has had.
+        let (mut next, mut changes) = (self.view().revision + 1, Vec::new());
+        // A gap is a key that has changed again, perhaps beyond the last message. So only a round without
+        // one completes a state that the bucket has had.
         loop {
-            let round = revision + 1..bucket.end().await?.max(revision) + 1;
-            let found = bucket.within(&all, round.clone(), 0).await?;
-            let is_whole = found.len() as u64 == round.end - round.start;
+            let end = bucket.last(&all).await?.map_or(0, |it| it.sequence + 1).max(next);
+            let found = bucket.within(&all, next..end, 0).await?;
+            let is_whole = found.len() as u64 == end - std::mem::replace(&mut next, end);
             changes.extend(found);
-            revision = round.end - 1;
             if is_whole {
                 break;
             }
@@ -259,7 +266,6 @@ impl Cluster {
         // In one step, or a federation could seem to have lost a home that has only renewed its lease.
         let gone = {
             let mut view = self.view();
-            view.revision = revision;
             Vec::from_iter(
                 changes.iter().filter_map(|it| view.note(&it.subject[prefix.len()..], it)),
             )

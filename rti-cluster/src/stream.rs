@@ -86,7 +86,7 @@ impl Stream {
         found(self.stream.get_first_raw_message_by_subject(subject, sequence).await)
     }
 
-    /// All reads are answered by the leader.
+    /// Like all reads of messages, it is answered by the leader.
     pub async fn last(&self, subject: &str) -> Result<Option<StreamMessage>, Error> {
         found(self.stream.get_last_raw_message_by_subject(subject).await)
     }
