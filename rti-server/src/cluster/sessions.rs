@@ -3,7 +3,7 @@
 use std::{sync::atomic::Ordering::SeqCst, time::Duration};
 
 use futures_util::{StreamExt, stream::FuturesUnordered};
-use rti_cluster::{Expelled, Ledger, NodeId};
+use rti_cluster::{Expelled, Home, Ledger, NodeId};
 use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, timeout};
 
@@ -16,8 +16,7 @@ use crate::{
     stream::Stream,
 };
 
-/// How long a search waits for federations that this node cannot take over, any of which may have the
-/// session.
+/// How long a search waits for federations that no node can take over, any of which may have the session.
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Whether a node has a session.
@@ -54,12 +53,15 @@ impl Node {
     }
 
     pub(super) fn holding(&self, session: SessionId) -> Holding {
+        let is_yet_to_try = |it: &Home| self.unfitness(&it.federation, it.node).is_none();
         // In this order, because a federation's sessions are registered before it is disengaged.
-        match (self.engaged.borrow().is_empty(), self.directory.sessions().has(session)) {
-            (_, true) => Holding::Yes,
+        let is_in_flux =
+            self.homeless().iter().any(is_yet_to_try) || !self.engaged.borrow().is_empty();
+        match self.directory.sessions().has(session) {
+            true => Holding::Yes,
             // A node that stops drops its sessions some time before the others see it gone.
-            (true, _) if !self.is_stopping.load(SeqCst) => Holding::No,
-            _ => Holding::Perhaps,
+            false if is_in_flux || self.is_stopping.load(SeqCst) => Holding::Perhaps,
+            false => Holding::No,
         }
     }
 
@@ -72,12 +74,10 @@ impl Node {
             // Whoever changes it from here on has the session, or will be found to have it.
             let stored = if denials > 0 { self.stored(session).await? } else { None };
             self.cluster.refresh().await?;
-            let homeless = if self.is_journaled() { self.homeless() } else { Vec::new() };
-            let are_unfit =
-                homeless.iter().all(|it| self.unfitness(&it.federation, it.node).is_some());
+            let is_settled = self.homeless().is_empty();
             match self.canvass(session).await {
                 Ok(node) => return Ok(Some(node)),
-                Err(Holding::No) if are_unfit => denials += 1,
+                Err(Holding::No) => denials += 1,
                 // Something is on its way, for however long NATS takes.
                 Err(_) => (denials, deadline) = (0, Instant::now() + PATIENCE),
             }
@@ -85,7 +85,7 @@ impl Node {
                 (0, _) => backoff.pause().await,
                 (1, _) => {}
                 (_, Some((ledger, session))) => self.revive(ledger, session).await?,
-                _ if homeless.is_empty() || Instant::now() > deadline => return Ok(None),
+                _ if is_settled || Instant::now() > deadline => return Ok(None),
                 _ => backoff.pause().await,
             }
         }
