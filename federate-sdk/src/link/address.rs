@@ -29,7 +29,7 @@ use super::{
 /// | `fedpro+tls://host:port` | The same, over TLS |
 ///
 /// Several nodes of a cluster are given between commas, as in `tls://one,two:15165`. The first that
-/// answers is used, and the session goes on at another if that one dies, hangs or is cut off.
+/// is well is used, and the session goes on at another if that one dies, hangs or is cut off.
 ///
 /// The port is 15164 unless given. The password is that in `PARTITA_PASSWORD` unless given.
 #[derive(Clone, Debug)]
@@ -100,30 +100,32 @@ impl Address {
         }
     }
 
-    /// Opens a connection, with `timeout` for each step. Of several nodes it tries each once, beginning
-    /// with the `first`, and tells which it has reached.
-    pub(super) fn dial(
-        &self,
-        mut first: usize,
-        mut timeout: Duration,
-    ) -> io::Result<(Transport, usize)> {
+    /// Opens a connection, with `timeout` for each step, and tells to which node. Several are tried
+    /// from the `first` on.
+    pub(super) fn dial(&self, first: usize, timeout: Duration) -> io::Result<(Transport, usize)> {
         #[cfg(feature = "embedded")]
         if let Place::Embedded(rti) = &self.place {
             return Ok((Transport::Memory(rti.connect().into()), 0));
         }
-        let (routes, mut failure) = (self.routes()?, io::ErrorKind::AddrNotAvailable.into());
-        if routes.len() > 1 {
-            // The kernel accepts connections for a node that hangs, and so does one that is cut off.
-            first = self.nodes_from(first).find(|&it| Pulse::of(self, it).is_ok()).unwrap_or(first);
-            timeout = timeout.min(IMPATIENCE);
-        }
+        let routes = self.routes()?;
+        let (node, timeout) = match routes.len() {
+            1 => (0, timeout),
+            _ => (self.choose(first)?, timeout.min(IMPATIENCE)),
+        };
+        Ok((self.dial_by(&routes[node], timeout)?, node))
+    }
+
+    /// The first node with a pulse, or else the first that accepts a connection. One that hangs or is
+    /// cut off does that too.
+    fn choose(&self, first: usize) -> io::Result<usize> {
+        let mut fallback = Err(io::ErrorKind::AddrNotAvailable.into());
         for node in self.nodes_from(first) {
-            match self.dial_by(&routes[node], timeout) {
-                Ok(transport) => return Ok((transport, node)),
-                Err(error) => failure = error,
+            match self.dial_node(node).map(Pulse::on) {
+                Ok(Ok(_)) => return Ok(node),
+                accepted => fallback = fallback.or(accepted.map(|_| node)),
             }
         }
-        Err(failure)
+        fallback
     }
 
     /// Opens a connection to this very node, for so little that sharing memory is not worth it.

@@ -15,7 +15,12 @@ pub struct Pulse(Transport);
 impl Pulse {
     /// That of a node which has just shown it.
     pub fn of(address: &Address, node: usize) -> io::Result<Self> {
-        let pulse = Self(address.dial_node(node)?);
+        Self::on(address.dial_node(node)?)
+    }
+
+    /// The same over a new connection to it.
+    pub fn on(transport: Transport) -> io::Result<Self> {
+        let pulse = Self(transport);
         pulse.0.open_with(&GREETING)?;
         pulse.beat_within(IMPATIENCE).map(|()| pulse)
     }
