@@ -29,7 +29,7 @@ both!(
         }
 
         /// Creates an object under a name that this federate has reserved. It need not have taken
-        /// the reservation's callback first. A name that is used for a second time waits for the RTI.
+        /// the reservation's callback first. It waits for the RTI unless the name is known to be unused.
         pub async fn register_object_instance_with_name(
             &mut self,
             class: ObjectClassHandle,

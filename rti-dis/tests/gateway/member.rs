@@ -46,7 +46,9 @@ impl Member {
     pub fn register(&mut self, class: &str, name: &str) -> ObjectInstanceHandle {
         let class = self.federate.get_object_class_handle(class).unwrap();
         self.federate.reserve_object_instance_name(name).unwrap();
-        self.federate.register_object_instance_with_name(class, name).unwrap()
+        let object = self.federate.register_object_instance_with_name(class, name).unwrap();
+        self.federate.flush().unwrap();
+        object
     }
 
     pub fn update(&mut self, object: ObjectInstanceHandle, values: &[(&str, Vec<u8>)], tag: &str) {

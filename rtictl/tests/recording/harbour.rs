@@ -57,7 +57,8 @@ impl Member {
 
     pub fn register(&mut self, name: &str) -> Result<ObjectInstanceHandle> {
         self.federate.reserve_object_instance_name(name)?;
-        self.federate.register_object_instance_with_name(self.tug, name)
+        let object = self.federate.register_object_instance_with_name(self.tug, name)?;
+        self.federate.flush().map(|()| object)
     }
 
     /// What it hears up to the removal of an object, in terms that do not depend on handles.

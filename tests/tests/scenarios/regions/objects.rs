@@ -189,6 +189,7 @@ fn a_subclass_has_the_dimensions_of_its_superclass(rti: &Rti) {
     a.reserve_object_instance_name("kite")?;
     let kite =
         a.register_object_instance_with_name_and_regions(class, [(position, [region])], "kite")?;
+    a.flush()?;
     let watched = watch(&mut b, 10..20)?;
     b.hears_nothing();
     b.move_region(watched, [("Area", 9..20)])?;

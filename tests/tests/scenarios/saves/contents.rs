@@ -32,7 +32,7 @@ fn declarations_objects_names_and_known_classes_come_back_without_discoveries(rt
     a.reserve_multiple_object_instance_names(["Hawk", "Spare"])?;
     let [aircraft, vehicle] =
         [a.get_object_class_handle(AIRCRAFT)?, a.get_object_class_handle(VEHICLE)?];
-    let hawk = a.register_object_instance_with_name(aircraft, "Hawk")?;
+    let hawk = a.step(|it| it.register_object_instance_with_name(aircraft, "Hawk"))?;
     b.subscribe(AIRCRAFT, ["Position"])?;
     a.heard();
     b.hears([discovery(hawk, VEHICLE)]);
