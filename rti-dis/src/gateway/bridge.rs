@@ -1,6 +1,6 @@
 //! One kind of object, in both directions.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use federate_sdk::{Callback, Federate};
 
@@ -12,21 +12,27 @@ use super::{
     session::Phase,
 };
 use crate::{
-    Result,
+    Result, Settings,
     counts::Skip,
     rpr::{Key, Object, Presence},
 };
+
+/// Looking through all objects for heartbeats and time-outs is costly, so it is done only this often,
+/// unless those are short.
+const SWEEP: Duration = Duration::from_millis(250);
 
 pub struct Bridge<T> {
     pub classes: Classes<T>,
     pub proxies: Proxies<T>,
     pub reflections: Reflections<T>,
+    next_sweep: Instant,
 }
 
 impl<T: Object> Bridge<T> {
     pub async fn declare(federate: &mut Federate, lacking: &mut Vec<String>) -> Result<Self> {
         let classes = Classes::declare(federate, lacking).await?;
-        Ok(Self { classes, proxies: Proxies::default(), reflections: Reflections::default() })
+        let (proxies, reflections) = Default::default();
+        Ok(Self { classes, proxies, reflections, next_sweep: Instant::now() })
     }
 
     pub async fn hear(
@@ -41,7 +47,7 @@ impl<T: Object> Bridge<T> {
 
     /// Handles a callback if it is about one of these objects.
     pub async fn take(&mut self, callback: &Callback, sides: &mut Sides) -> Result<()> {
-        let Self { classes, proxies, reflections } = self;
+        let Self { classes, proxies, reflections, .. } = self;
         match *callback {
             Callback::DiscoverObjectInstance { object, class, ref name, .. } => {
                 if let Some(class) = classes.get(class) {
@@ -71,9 +77,15 @@ impl<T: Object> Bridge<T> {
         phase: Phase,
         sides: &mut Sides,
     ) -> Result<()> {
-        self.reflections.beat(now, &self.proxies, sides);
+        if now >= self.next_sweep {
+            let Settings { heartbeat, timeout, .. } = sides.settings;
+            self.next_sweep = now + SWEEP.min(heartbeat.min(timeout) / 20);
+            self.reflections.beat(now, &self.proxies, sides);
+            if phase == Phase::Running {
+                self.proxies.expire(heard_until, sides).await?;
+            }
+        }
         if phase == Phase::Running {
-            self.proxies.expire(heard_until, sides).await?;
             self.reflections.ask(now, &self.classes, sides).await?;
         }
         Ok(())

@@ -34,7 +34,7 @@ use crate::{
     rpr::Names,
 };
 
-/// How often heartbeats and time-outs are looked for.
+/// How often the work is done that no PDU or callback asks for.
 const TICK: Duration = Duration::from_millis(50);
 /// How long each side may keep the other waiting. The federation has longer: PDUs wait in the
 /// queue, while the RTI drops best-effort updates for a federate that falls behind.
@@ -105,17 +105,23 @@ impl Gateway {
     async fn serve(&mut self, stop: &AtomicBool) -> Result<()> {
         let (mut tick, mut report) = (Instant::now(), Instant::now() + REPORT);
         while !stop.load(Relaxed) {
-            let is_busy = self.hear_dis().await? | self.hear_hla().await?;
+            let (has_more_dis, has_more_hla) = (self.hear_dis().await?, self.hear_hla().await?);
             let now = Instant::now();
             if now >= tick {
                 tick = now + TICK;
                 self.tick(now).await?;
+                if has_more_hla {
+                    // This moves what the RTI holds, and would soon drop, into the SDK's larger queue. Any
+                    // failure comes as a callback too.
+                    _ = self.sides.federate.flush().await;
+                }
             }
             if now >= report {
                 report = now + REPORT;
                 tracing::info!("{:?}", self.sides.tally.counts);
             }
             self.sides.exercise.flush(&mut self.sides.tally);
+            let is_busy = has_more_dis || has_more_hla;
             // The end of a save may have come since the turn of DIS.
             if !is_busy && (self.batch.is_empty() || self.session.phase == Phase::Held) {
                 self.wait(tick).await?;
@@ -131,8 +137,7 @@ impl Gateway {
         if self.session.phase != Phase::Running {
             return Ok(false);
         }
-        let start = Instant::now();
-        while start.elapsed() < DIS_TURN {
+        for _ in turn(DIS_TURN) {
             if self.batch.is_empty() {
                 self.batch
                     .extend(std::iter::from_fn(|| self.inlet.queue.try_recv().ok()).take(BATCH));
@@ -148,8 +153,10 @@ impl Gateway {
     }
 
     async fn hear_hla(&mut self) -> Result<bool> {
-        let start = Instant::now();
-        while start.elapsed() < HLA_TURN && self.session.phase != Phase::Restored {
+        for _ in turn(HLA_TURN) {
+            if self.session.phase == Phase::Restored {
+                break;
+            }
             let Some(callback) = self.sides.federate.try_next_callback()? else { return Ok(false) };
             self.session.take(callback, &mut self.sides).await?;
         }
@@ -191,6 +198,12 @@ impl Gateway {
         self.session = Session::declare(&mut self.sides).await?;
         Ok(())
     }
+}
+
+/// Goes on for about `length`. Reading the clock at each step would show in the throughput.
+fn turn(length: Duration) -> impl Iterator<Item = u32> {
+    let end = Instant::now() + length;
+    (1_u32..).take_while(move |step| !step.is_multiple_of(8) || Instant::now() < end)
 }
 
 impl Sides {
