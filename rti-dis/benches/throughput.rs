@@ -170,11 +170,17 @@ fn simulate(load: Load, start: Instant, site: &Site) {
     }
 }
 
+/// It polls, because on loopback the gateway would pay for waking a reader at each datagram.
 fn listen(mut arrivals: Arrivals, site: &Site) -> Arrivals {
-    let mut buffer = [0; 2000];
-    site.socket.set_read_timeout(Some(SILENCE)).unwrap();
-    while let Ok(length) = site.socket.recv(&mut buffer) {
-        buffer[..length].chunks(PDU).for_each(|pdu| arrivals.note(&pdu[48..]));
+    let (mut buffer, mut heard) = ([0; 2000], Instant::now());
+    // On loopback a send never has to wait, so this does no harm to the sender.
+    site.socket.set_nonblocking(true).unwrap();
+    while heard.elapsed() < SILENCE {
+        thread::sleep(Duration::from_micros(500));
+        while let Ok(length) = site.socket.recv(&mut buffer) {
+            buffer[..length].chunks(PDU).for_each(|pdu| arrivals.note(&pdu[48..]));
+            heard = Instant::now();
+        }
     }
     arrivals
 }
