@@ -84,7 +84,7 @@ fn a_home_that_wakes_after_its_lease_does_no_harm_and_joins_anew() -> Outcome {
     let mut nodes = Node::three(&nats, &JOURNALED)?;
     goes_as_if_undisturbed(&addresses(&nodes), |course| {
         goes_on(course);
-        nodes[0].signal(Signal::STOP)?;
+        nodes[0].suspend()?;
         goes_on(course);
         let heir = nodes[1].home_of("Exercise")?.filter(|heir| *heir != nodes[0].id).unwrap();
         nodes[0].signal(Signal::CONT)?;
@@ -144,7 +144,7 @@ fn an_edge_that_hangs_is_passed_over_and_ends_its_tails_when_it_wakes() -> Outco
     let nodes = Node::three(&nats, &[])?;
     let mut founder = nodes[0].daemon.member("Exercise", "founder")?;
     let mut tail = nodes[1].tail("Exercise", &mut founder)?;
-    nodes[1].signal(Signal::STOP)?;
+    nodes[1].suspend()?;
     let _newcomer = member(&addresses(&nodes)[1], "Exercise", "newcomer")?;
 
     while nodes[0].rtictl(&["cluster"])?.to_string().contains(&nodes[1].id) {}

@@ -9,7 +9,7 @@ mod trunks;
 
 use std::{fs, path::Path, sync::mpsc, thread};
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -45,6 +45,13 @@ impl Node {
 
     fn signal(&self, signal: Signal) -> Outcome {
         Ok(kill_process(Pid::from_child(&self.daemon.process.child), signal)?)
+    }
+
+    /// Some of its threads would go on for a moment after the signal alone.
+    fn suspend(&self) -> Outcome {
+        self.signal(Signal::STOP)?;
+        waitpid(Some(Pid::from_child(&self.daemon.process.child)), WaitOptions::UNTRACED)?;
+        Ok(())
     }
 
     fn end(&mut self, signal: Signal) -> Outcome {
